@@ -1,0 +1,109 @@
+"""Installed games, and tables made from what users type."""
+
+import math
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from arena.core import Game, GameInfo
+from arena.core.errors import ArenaError, UsageError, suggest
+from arena.core.records import Table
+from arena.core.text import loose_name
+
+ENTRY_POINT_GROUP = "arena.games"
+DEFAULT_MOVE_TIME = 1.0
+MAX_MOVE_TIME = 86_400.0
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def game_names() -> list[str]:
+    return sorted(_entry_points())
+
+
+def game_target(name: str) -> str:
+    """Where a game's class is, as `module:Class`."""
+    return _entry_points()[game_name(name)].value
+
+
+def game_name(typed: str) -> str:
+    return _one_of(typed, game_names(), "game")
+
+
+def game_class(typed: str) -> type[Game]:
+    point = _entry_points()[game_name(typed)]
+    try:
+        found = point.load()
+    except Exception as error:
+        raise ArenaError(
+            f"the game {point.name} does not load ({type(error).__name__}: {error}); "
+            "mend or uninstall its package"
+        ) from error
+    if not (isinstance(found, type) and issubclass(found, Game) and found.info.name == point.name):
+        raise ArenaError(
+            f"{point.value} must be a subclass of arena.core.Game named {point.name!r} in `info`"
+        )
+    return found
+
+
+def open_game(table: Table) -> Game:
+    rules = game_class(table.game).with_rules(table.rules_version)
+    return rules(table.variant, table.players, table.options, table.setup)
+
+
+def make_table(
+    game: str,
+    variant: str | None = None,
+    players: int = 2,
+    options: Mapping[str, str] | None = None,
+    move_time: float = DEFAULT_MOVE_TIME,
+) -> Table:
+    """Check what a user asked for, and read any file that the options name."""
+    rules = game_class(game)
+    info = rules.info
+    variant = variant_name(info, variant)
+    if players not in info.variants[variant].players:
+        raise UsageError(
+            f"{info.name} ({variant}) seats {seat_counts(info, variant)} players, not {players}; "
+            "change --players or --variant"
+        )
+    if not (math.isfinite(move_time) and 0 < move_time <= MAX_MOVE_TIME):
+        raise UsageError(f"--move-time must be above 0 and at most {MAX_MOVE_TIME:g} seconds, such as 0.5")
+    settled, setup = rules.prepare(variant, players, _with_defaults(info, variant, options or {}))
+    return Table(info.name, variant, dict(settled), info.rules_version, players, float(move_time), setup)
+
+
+def variant_name(info: GameInfo, typed: str | None) -> str:
+    if typed is None:
+        return next(iter(info.variants))
+    return _one_of(typed, info.variants, f"variant of {info.name}")
+
+
+def seat_counts(info: GameInfo, variant: str) -> str:
+    counts = list(info.variants[variant].players)
+    if len(counts) > 2 and counts == list(range(counts[0], counts[-1] + 1)):
+        return f"{counts[0]} to {counts[-1]}"
+    return " or ".join(map(str, counts))
+
+
+def _with_defaults(info: GameInfo, variant: str, typed: Mapping[str, str]) -> dict[str, str]:
+    known = {key: option for key, option in info.options.items() if variant in (option.variants or [variant])}
+    options = {key: option.default for key, option in known.items()}
+    for typed_key, value in typed.items():
+        if not known:
+            raise UsageError(f"{info.name} ({variant}) has no options; leave out --option {typed_key}")
+        key = _one_of(typed_key, known, f"option of {info.name} ({variant})")
+        choices = known[key].choices
+        options[key] = _one_of(value, choices, f"value for {key}") if choices else value.strip()
+    return options
+
+
+def _one_of(typed: str, names: Iterable[str], what: str) -> str:
+    by_spelling = {loose_name(name).replace("-", ""): name for name in names}
+    try:
+        return by_spelling[loose_name(typed).replace("-", "")]
+    except KeyError:
+        raise UsageError(f"unknown {what} {typed!r}; {suggest(typed, by_spelling.values())}") from None
