@@ -1,0 +1,72 @@
+"""Dicy Cards behind the game interface."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from arena.core import Action, Chance, Event, EventLog, Game, GameInfo, Scene, Variant, View
+from arena.games.dicy_cards import presentation
+from arena.games.dicy_cards.cards import CARDS, HAND_SIZE, ROUND_LIMIT, TARGET_SCORE, VARIANT_CARDS
+from arena.games.dicy_cards.choices import mask_of, names_in
+from arena.games.dicy_cards.state import DicyState
+
+_PLAYERS = (2, 3, 4)
+
+
+class DicyCards(Game):
+    info = GameInfo(
+        name="dicy-cards",
+        title="Dicy Cards",
+        rules_version=1,
+        variants={
+            "A": Variant("the glacier set of cards", _PLAYERS),
+            "B": Variant("the beginner's set", _PLAYERS),
+            "C": Variant("the intermediate set", _PLAYERS),
+            "D": Variant("the set with more interaction", _PLAYERS),
+            "random": Variant("five of the twelve cards, drawn for each match", _PLAYERS),
+        },
+        credit="Designed by Eric B. Vogel. This implementation is unofficial.",
+    )
+
+    @classmethod
+    def prepare(
+        cls, variant: str, players: int, options: Mapping[str, str]
+    ) -> tuple[Mapping[str, str], Mapping[str, Any]]:
+        cards = {
+            card.name: {
+                "text": card.text,
+                "effect": card.effect,
+                "affects": card.reach if card.effect else None,
+            }
+            for card in map(CARDS.__getitem__, VARIANT_CARDS.get(variant, CARDS))
+        }
+        return options, {"target": TARGET_SCORE, "round_limit": ROUND_LIMIT, "cards": cards}
+
+    def start(self, chance: Chance, log: EventLog | None) -> DicyState:
+        names = VARIANT_CARDS.get(self.variant) or chance.shuffled(CARDS, "cards")[:HAND_SIZE]
+        state = DicyState(mask_of(names), self.players)
+        if log:
+            log.public({"type": "cards", "cards": names_in(state.cards)})
+        state.begin_turn(chance, log)
+        return state
+
+    def imagine(self, decision: str, view: View, rng: Random) -> DicyState:
+        state = DicyState(mask_of(view["cards"]), self.players)
+        state.active = [mask_of(names) for names in view["active"]]
+        state.scores = list(view["scores"])
+        state.round, state.turn, state.phase = view["round"], view["turn"], view["phase"]
+        state.dice, state.rerolls = tuple(view["dice"]), view["rerolls"]
+        state.affected = tuple(view["affected"])
+        return state
+
+    def describe_event(self, event: Event, names: Sequence[str]) -> str:
+        return presentation.describe_event(event, names)
+
+    def describe_decision(self, decision: str, view: View) -> str:
+        return presentation.describe_decision(decision, view)
+
+    def describe_action(self, decision: str, action: Action, view: View) -> str:
+        return presentation.describe_action(decision, action, view)
+
+    def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
+        return presentation.draw(view, events, names)

@@ -1,0 +1,39 @@
+"""Dicy Cards: take the most points on offer, and reroll only rather than skip with cards in hand."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from arena.sdk import Request
+
+# From the card that scores least on an average roll to the one that scores most.
+WEAKEST_FIRST = (
+    "sixes", "no-six", "low-three", "two-pairs", "odds", "any-two",
+    "straight", "alike", "unlike-sum", "unlike", "pair", "forty",
+)  # fmt: skip
+STRENGTH = {name: place for place, name in enumerate(WEAKEST_FIRST)}
+FEWEST_POINTS_WORTH_A_CARD = 5
+
+
+def make_strategy(hello: Mapping[str, Any]) -> Callable[[Request], Any]:
+    return choose
+
+
+def choose(request: Request) -> Any:
+    legal = request.legal
+    if request.decision == "turn":
+        return take_turn(legal)
+    if request.decision == "reroll":
+        return len(legal) - 1  # All six dice.
+    return min(legal, key=strength) if request.decision == "freeze" else max(legal, key=strength)
+
+
+def take_turn(legal: list[Any]) -> Any:
+    best = max(legal, key=lambda action: action.get("points", 0))
+    if best.get("points", 0) >= FEWEST_POINTS_WORTH_A_CARD:
+        return best
+    rerolls = [action for action in legal if action["do"] == "reroll"]
+    return min(rerolls, key=strength) if len(rerolls) > 1 else {"do": "skip"}
+
+
+def strength(action: Mapping[str, Any]) -> int:
+    return STRENGTH[action["card"]]
