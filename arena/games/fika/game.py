@@ -1,0 +1,54 @@
+"""FIKA behind the one game interface."""
+
+from random import Random
+
+from arena.core import Chance, EventLog, Game, GameInfo, Variant, View
+from arena.games.fika.board import NO_CARD, Board
+from arena.games.fika.cards import CARDS, filled_slots
+from arena.games.fika.knowledge import Knowledge, Peek, Sighting
+from arena.games.fika.state import FikaState
+
+
+class Fika(Game):
+    info = GameInfo(
+        name="fika",
+        title="FIKA",
+        rules_version=1,
+        variants={"standard": Variant("two cafes compete for coins; two tips win", (2,))},
+        credit="FIKA is by Kwibus Gamedesign. This version is unofficial.",
+    )
+
+    def start(self, chance: Chance, log: EventLog | None) -> FikaState:
+        return FikaState.dealt(chance, log)
+
+    def imagine(self, decision: str, view: View, rng: Random) -> FikaState:
+        seat, (first, second) = view["seat"], view["groups"]
+        board = Board([])
+        board.hands[seat] = list(view["hand"])
+        board.supply = list(view["supply"])
+        board.under = [first["card"] or NO_CARD, second["card"] or NO_CARD]
+        board.spaces = first["slot"], second["slot"]
+        board.triples = first["triple"], second["triple"]
+        board.cafes = [list(cafe) for cafe in view["cafes"]]
+        board.filled = [filled_slots(cafe) for cafe in board.cafes]
+        board.knowledge = Knowledge(
+            tuple(Sighting(seen["card"], seen["seat"], tuple(seen["groups"])) for seen in view["seen"]),
+            tuple(peek and Peek(peek["seat"], peek["in_seen"]) for peek in view["peeked"]),
+        )
+        state = FikaState(board)
+        state.phase, state.active = decision, seat
+        state.round, state.tips = view["round"], list(view["tips"])
+        state.suit_order, state.revealed = list(view["suit_order"]), list(view["revealed"])
+        state.placed, state.peeking = view["placed"], view["peeking"]
+        state.finished, state.extra_plays = view["finished"], view["extra_plays"]
+        shown = {
+            *view["hand"],
+            *board.supply,
+            *board.under,
+            *board.cafes[0],
+            *board.cafes[1],
+            *state.revealed,
+        }
+        unknown = [group for group in (0, 1) if group != state.peeking and not board.under[group]]
+        state.hide(seat, unknown, [card for card in CARDS if card not in shown], rng)
+        return state
