@@ -1,0 +1,262 @@
+"""A fold over one table's rated matches, in space that does not grow with their number."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import astuple, dataclass, field
+from itertools import combinations, groupby, pairwise
+from operator import attrgetter
+from typing import NamedTuple, Self
+
+import orjson
+
+from arena.core.records import Entrant
+from arena.ratings.intervals import share_with_interval
+from arena.ratings.scores import Scores
+from arena.ratings.skill import Skill, rate
+from arena.ratings.strengths import Pair
+from arena.ratings.summary import HeadToHead, HistoryPoint, SeatScore, Standing, Summary
+from arena.ratings.sums import SeatedSums, group_of
+
+# Raise this when the saved state changes, or the way that matches are folded into it.
+TALLY_FORMAT = 1
+
+HISTORY_POINTS = 64
+
+
+class Result(NamedTuple):
+    lineup: str  # The same for all rotations of one line-up.
+    entrants: Sequence[Entrant]  # By seat, as are ranks, asked and thinking.
+    ranks: Sequence[int]
+    offenders: Sequence[int]  # The seats that faulted.
+    asked: Sequence[int]
+    thinking: Sequence[Sequence[int]]  # Microseconds: in all, and for the slowest move.
+
+
+@dataclass(slots=True)
+class _Record(Skill):
+    """One entrant's totals."""
+
+    number: int = 0
+    last_match: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    faults: int = 0
+    moves: int = 0
+    microseconds: int = 0
+    slowest_move: int = 0
+
+
+@dataclass(slots=True)
+class _Meetings:
+    """One pair's totals, from the side of the entrant with the lower number."""
+
+    by_points: list[int] = field(default_factory=lambda: [0, 0, 0])  # Matches behind, level and ahead.
+    sums: SeatedSums = field(default_factory=SeatedSums)
+
+
+class Tally:
+    """Against each other seat, a match gives 2 points for finishing ahead and 1 for finishing level."""
+
+    def __init__(self, players: int) -> None:
+        self.players = players
+        self.matches = 0
+        self._records: dict[Entrant, _Record] = {}
+        self._pairs: dict[Pair, _Meetings] = {}
+        self._seats = [SeatedSums() for _ in range(players)]
+        self._history: list[list[float]] = []  # Every entrant's mu, after each `_stride` matches.
+        self._stride = 1
+        self._seat_pairs = list(combinations(range(players), 2))
+
+    def add_round(self, seed: str, round: int, results: Sequence[Result]) -> None:
+        """Add one tournament's matches of one round, in schedule order."""
+        whole: list[Result] = []
+        partial: list[Result] = []
+        for _, lineup in groupby(results, attrgetter("lineup")):
+            rotations = list(lineup)
+            (partial if len(rotations) < self.players else whole).extend(rotations)
+        for result in results:
+            self._add_match(result)
+        group = group_of(seed, round)
+        if whole:
+            self._add_points(group, whole, is_whole=True)
+        if partial:
+            self._add_points(group, partial, is_whole=False)
+
+    def entrants(self) -> list[Entrant]:
+        """Everyone who has played, the latest to do so last."""
+        return sorted(self._records, key=lambda entrant: self._records[entrant].last_match)
+
+    def summary(self, shown: Collection[Entrant] | None = None) -> Summary:
+        """The tables for these entrants, or for all. Scores are against the shown entrants."""
+        wanted = self._records.keys() if shown is None else set(shown)
+        ranked = sorted(
+            wanted & self._records.keys(), key=lambda entrant: (-self._records[entrant].mu, entrant)
+        )
+        return Summary(
+            self._standings(ranked), self._head_to_head(ranked), self._seat_scores(), self._history_of(ranked)
+        )
+
+    def dump(self) -> bytes:
+        return orjson.dumps(
+            {
+                "format": TALLY_FORMAT,
+                "players": self.players,
+                "matches": self.matches,
+                "records": [[*entrant, astuple(record)] for entrant, record in self._records.items()],
+                "pairs": [[*pair, met.by_points, met.sums.to_json()] for pair, met in self._pairs.items()],
+                "seats": [sums.to_json() for sums in self._seats],
+                "history": self._history,
+                "stride": self._stride,
+            }
+        )
+
+    @classmethod
+    def load(cls, dumped: bytes) -> Self:
+        """The tally that `dump` saved. Raises ValueError for anything else, such as an older format."""
+        try:
+            saved = orjson.loads(dumped)
+            if saved["format"] != TALLY_FORMAT:
+                raise ValueError(f"the tally has format {saved['format']}, not {TALLY_FORMAT}")
+            tally = cls(saved["players"])
+            tally.matches, tally._history, tally._stride = saved["matches"], saved["history"], saved["stride"]
+            for name, version, totals in saved["records"]:
+                tally._records[Entrant(name, version)] = _Record(*totals)
+            for a, b, by_points, sums in saved["pairs"]:
+                tally._pairs[a, b] = _Meetings(by_points, SeatedSums.from_json(sums))
+            tally._seats = [SeatedSums.from_json(sums) for sums in saved["seats"]]
+        except (KeyError, TypeError) as error:
+            raise ValueError("the tally is damaged") from error
+        return tally
+
+    def _add_match(self, result: Result) -> None:
+        _, entrants, ranks, offenders, asked, thinking = result
+        self.matches += 1
+        sole_winner = ranks.count(0) == 1
+        records = []
+        for seat, entrant in enumerate(entrants):
+            record = self._records.get(entrant)
+            if record is None:
+                record = self._records[entrant] = _Record(number=len(self._records))
+            records.append(record)
+            record.last_match = self.matches
+            if ranks[seat]:
+                record.losses += 1
+            elif sole_winner:
+                record.wins += 1
+            else:
+                record.draws += 1
+            microseconds, slowest = thinking[seat]
+            record.moves += asked[seat]
+            record.microseconds += microseconds
+            if slowest > record.slowest_move:
+                record.slowest_move = slowest
+        for seat in offenders:
+            records[seat].faults += 1
+        rate(records, ranks)
+        if self.matches % self._stride == 0:
+            self._history.append([record.mu for record in self._records.values()])
+            if len(self._history) == HISTORY_POINTS:
+                self._history = self._history[1::2]
+                self._stride *= 2
+
+    def _add_points(self, group: int, results: Sequence[Result], is_whole: bool) -> None:
+        """Add the matches as one deal of each pair that met, and of each seat."""
+        seat_points = [0] * self.players
+        pair_points: dict[Pair, list[int]] = {}
+        tilts: dict[Pair, int] = {}
+        for result in results:
+            entrants, ranks = result.entrants, result.ranks
+            for first, second in self._seat_pairs:
+                a, b = self._records[entrants[first]].number, self._records[entrants[second]].number
+                if a > b:
+                    a, b, first, second = b, a, second, first
+                points = 2 if ranks[first] < ranks[second] else 1 if ranks[first] == ranks[second] else 0
+                seat_points[first] += points
+                seat_points[second] += 2 - points
+                pair_points.setdefault((a, b), []).append(points)
+                if not is_whole:
+                    tilts[a, b] = tilts.get((a, b), 0) + first - second
+
+        for pair, earned in pair_points.items():
+            met = self._pairs.get(pair) or self._pairs.setdefault(pair, _Meetings())
+            for points in earned:
+                met.by_points[points] += 1
+            (met.sums.whole if is_whole else met.sums.partial).add_deal(group, sum(earned), 2 * len(earned))
+        stake = 2 * (self.players - 1) * len(results)
+        for seat, sums in enumerate(self._seats):
+            (sums.whole if is_whole else sums.partial).add_deal(group, seat_points[seat], stake)
+        if tilts:
+            for pair, tilt in tilts.items():
+                self._pairs[pair].sums.tilt += tilt
+            # A seat's score is fair only while every pair is seated evenly.
+            for sums in self._seats:
+                sums.tilt += sum(
+                    abs(self._pairs[pair].sums.tilt) - abs(self._pairs[pair].sums.tilt - tilt)
+                    for pair, tilt in tilts.items()
+                )
+
+    def _standings(self, ranked: Sequence[Entrant]) -> list[Standing]:
+        scores = Scores(len(self._records), {pair: met.sums.fair() for pair, met in self._pairs.items()})
+        numbers = [self._records[entrant].number for entrant in ranked]
+        inseparable = {bot for bot, below in pairwise(numbers) if not scores.is_better(bot, below, numbers)}
+        standings = []
+        for entrant in ranked:
+            record = self._records[entrant]
+            score, interval = scores.score(record.number, sorted(numbers))
+            standings.append(
+                Standing(
+                    entrant=entrant,
+                    mu=record.mu,
+                    sigma=record.sigma,
+                    matches=record.wins + record.draws + record.losses,
+                    wins=record.wins,
+                    draws=record.draws,
+                    losses=record.losses,
+                    faults=record.faults,
+                    score=score,
+                    interval=interval,
+                    inseparable_from_next=record.number in inseparable,
+                    mean_move_seconds=record.microseconds / max(record.moves, 1) / 1e6,
+                    slowest_move_seconds=record.slowest_move / 1e6,
+                )
+            )
+        return standings
+
+    def _head_to_head(self, ranked: Sequence[Entrant]) -> list[HeadToHead]:
+        named = {self._records[entrant].number: entrant for entrant in ranked}
+        rows = []
+        for (a, b), met in self._pairs.items():
+            if a in named and b in named:
+                losses, draws, wins = met.by_points
+                matches = wins + draws + losses
+                score, (low, high) = share_with_interval(met.sums.fair())
+                rows += [
+                    HeadToHead(named[a], named[b], matches, wins, draws, losses, score, (low, high)),
+                    HeadToHead(
+                        named[b], named[a], matches, losses, draws, wins, 1 - score, (1 - high, 1 - low)
+                    ),
+                ]
+        place = {entrant: index for index, entrant in enumerate(ranked)}
+        return sorted(rows, key=lambda row: (place[row.bot], place[row.opponent]))
+
+    def _seat_scores(self) -> list[SeatScore]:
+        if not self.matches:
+            return []
+        rows = []
+        for seat, seated in enumerate(self._seats):
+            sums = seated.fair()
+            matches = sum(sums.stake.values()) // (2 * (self.players - 1))
+            rows.append(SeatScore(seat, matches, *share_with_interval(sums)))
+        return rows
+
+    def _history_of(self, ranked: Sequence[Entrant]) -> list[HistoryPoint]:
+        points = {self._stride * index: mus for index, mus in enumerate(self._history, 1)}
+        if self.matches:
+            points[self.matches] = [record.mu for record in self._records.values()]
+        numbers = {entrant: self._records[entrant].number for entrant in ranked}
+        return [
+            HistoryPoint(
+                matches, {entrant: mus[number] for entrant, number in numbers.items() if number < len(mus)}
+            )
+            for matches, mus in points.items()
+        ]
