@@ -1,6 +1,33 @@
-"""The kit for Python bots. The names below are public: docs/writing-a-bot.md describes them."""
+"""The kit for Python bots. The names below are public: docs/search.md describes them.
+
+Bots start thousands of times, so only the loop is imported at once, and it does without `typing`.
+"""
 
 from arena.sdk.loop import run
-from arena.sdk.request import Request
+from arena.sdk.request import IllegalAction, Request
 
-__all__ = ["Request", "run"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from arena.sdk.testing import Played, play_match, sample_request
+    from arena.sdk.world import World, load_game
+else:
+    _LAZY = {
+        "load_game": "arena.sdk.world",
+        "Played": "arena.sdk.testing",
+        "play_match": "arena.sdk.testing",
+        "sample_request": "arena.sdk.testing",
+        "World": "arena.sdk.world",
+    }
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module 'arena.sdk' has no attribute {name!r}")
+        from importlib import import_module
+
+        return getattr(import_module(_LAZY[name]), name)
+
+    def __dir__():
+        return [*globals(), *_LAZY]
+
+
+__all__ = ["IllegalAction", "Played", "Request", "World", "load_game", "play_match", "run", "sample_request"]

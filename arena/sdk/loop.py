@@ -1,41 +1,75 @@
 """The protocol, from a bot's side."""
 
-import json
+from __future__ import annotations
+
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from io import TextIOWrapper
 from random import Random
-from typing import Any
 
-from arena.sdk.request import Request
+from arena.sdk.decoding import decode
+from arena.sdk.request import IllegalAction, Request
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+    from typing import Any, TextIO
+
+    Choose = Callable[[Request], Any]
+    Prepare = Callable[[Mapping[str, Any]], object]
 
 
-def run(
-    choose: Callable[[Request], Any],
-    *,
-    games: Sequence[str] | None = None,
-    prepare: Callable[[Mapping[str, Any]], object] | None = None,
-) -> None:
+def run(choose: Choose, *, games: Sequence[str] | None = None, prepare: Prepare | None = None) -> None:
     """Play until the input ends. `choose` returns one of `request.legal`, or its index.
 
     `prepare` gets the `hello` message and runs under the start-up limit, before any move's clock.
     """
+    if sys.stdin.isatty():
+        print(f"This bot waits for the arena's messages. Try: arena check {sys.argv[0]}", file=sys.stderr)
+    if isinstance(sys.stdin, TextIOWrapper) and sys.stdin.encoding.lower() not in ("utf-8", "utf8"):
+        sys.stdin.reconfigure(encoding="utf-8")
     replies, sys.stdout = sys.stdout, sys.stderr  # So that `print` goes to the log.
+    try:
+        _serve(choose, [games] if isinstance(games, str) else games, prepare, replies)
+    finally:
+        sys.stdout = replies
+
+
+def _serve(choose: Choose, games: Sequence[str] | None, prepare: Prepare | None, replies: TextIO) -> None:
     hello: Mapping[str, Any] = {}
-    rng = Random()
+    rng = Random(0)
     for line in sys.stdin:
-        message = json.loads(line)
-        if message["type"] == "act":
+        message = decode(line)
+        kind = message.get("type")
+        if kind == "act":
             request = Request(hello, message, rng)
             choice = choose(request)
-            index = choice if isinstance(choice, int) else request.legal.index(choice)
-            replies.write(f'{{"id":{request.id},"choice":{index}}}\n')
+            try:
+                index = request.index_of(choice)
+            except IllegalAction as error:
+                index = _refuse(choice, message["legal"], error)
+            replies.write(f'{{"id":{message["id"]},"choice":{index}}}\n')
             replies.flush()
-        elif message["type"] == "start":
+        elif kind == "start":
             rng.seed(message["seed"])
-        elif message["type"] == "hello":
+        elif kind == "hello":
             hello = message
             if prepare and (games is None or hello["game"] in games):
                 prepare(hello)
-            ready = {"type": "ready"} if games is None else {"type": "ready", "games": list(games)}
-            replies.write(json.dumps(ready) + "\n")
+            replies.write(_ready(games))
             replies.flush()
+
+
+def _ready(games: Sequence[str] | None) -> str:
+    if games is None:
+        return '{"type":"ready"}\n'
+    import json
+
+    return json.dumps({"type": "ready", "games": list(games)}) + "\n"
+
+
+def _refuse(choice: object, legal: Sequence[Any], error: IllegalAction) -> int:
+    """Explain a bad choice in the log. A bad index goes to the arena, which rules it illegal."""
+    if type(choice) is int and choice not in range(len(legal)):
+        print(error, file=sys.stderr, flush=True)
+        return choice
+    raise SystemExit(str(error))  # A traceback would show only the kit's own lines.

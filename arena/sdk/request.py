@@ -1,11 +1,34 @@
-"""What a bot's function is given."""
+"""What a bot's function is given, and what it may give back."""
 
-from collections.abc import Mapping
-from random import Random
-from typing import Any
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from random import Random
+    from typing import Any, Generic
+
+    from typing_extensions import TypeVar
+
+    from arena.sdk.world import World
+
+    ViewT = TypeVar("ViewT", default=Any)
+    ActionT = TypeVar("ActionT", default=Any)
+else:
+    ViewT = ActionT = None
+
+    class Generic:
+        """Lets `Request[View, Action]` be written without the cost of importing `typing`."""
+
+        def __class_getitem__(cls, _):
+            return cls
 
 
-class Request:
+class IllegalAction(ValueError):
+    """A bot chose something that is not on offer."""
+
+
+class Request(Generic[ViewT, ActionT]):
     """One decision, with what `hello` and `start` said before it."""
 
     def __init__(self, hello: Mapping[str, Any], act: Mapping[str, Any], rng: Random) -> None:
@@ -17,8 +40,68 @@ class Request:
         self.move_time: float = hello["move_time"]
         self.id: int = act["id"]
         self.decision: str = act["decision"]
-        self.view: Any = act["view"]
+        self.view: ViewT = act["view"]
         self.events: list[Any] = act["events"]
-        self.legal: list[Any] = act["legal"]
-        self.seat: int = self.view["seat"]
+        self.legal: list[ActionT] = [*act["legal"]]  # A copy, which the bot may sort or prune.
+        self.seat: int = act["view"]["seat"]
         self.rng = rng
+        self._hello = hello
+        self._offered: Sequence[Any] = act["legal"]
+
+    def __repr__(self) -> str:
+        return f"<Request {self.id} to seat {self.seat} of {self.game}: {self.decision}>"
+
+    def imagine(self) -> World[ViewT, ActionT]:
+        """A world that fits this seat's view. Each call draws the unknown afresh, from `rng`."""
+        from arena.sdk.world import imagine
+
+        return imagine(self._hello, self.decision, self.view, self.rng)
+
+    def index_of(self, choice: Any) -> int:
+        """What to tell the arena for an action, or for an index into `legal`. Raises IllegalAction."""
+        action = choice
+        if type(choice) is not dict and hasattr(choice, "__index__") and type(choice) is not bool:
+            try:
+                index: int = choice.__index__()
+            except TypeError:  # An array of several numbers.
+                raise self._refusal(choice, "neither an action nor an index") from None
+            if not 0 <= index < len(self.legal):
+                raise self._refusal(choice, f"not an index from 0 to {len(self.legal) - 1}")
+            action = self.legal[index]
+        position = find_action(action, self._offered)
+        if position is not None:
+            return position
+        if choice is None:
+            raise self._refusal(choice, "what a function gives when it ends without `return`")
+        is_action = isinstance(action, dict)
+        raise self._refusal(choice, "not legal now" if is_action else "neither an action nor an index")
+
+    def _refusal(self, choice: object, what: str) -> IllegalAction:
+        return IllegalAction(
+            f"the bot returned {choice!r:.200} for the decision {self.decision!r}, which is {what}; "
+            f"return one of request.legal, or its index: {listing(self._offered)}"
+        )
+
+
+def find_action(action: Any, legal: Sequence[Any]) -> int | None:
+    """Where `action` is in `legal`. A game's tuples match the lists that JSON makes of them."""
+    try:
+        return legal.index(action)
+    except ValueError:
+        wanted = _with_lists(action)
+        if not isinstance(wanted, dict):
+            return None
+        return next((index for index, other in enumerate(legal) if _with_lists(other) == wanted), None)
+
+
+def listing(legal: Sequence[Any], most: int = 4) -> str:
+    more = f" and {len(legal) - most} more" if len(legal) > most else ""
+    return ", ".join(map(repr, legal[:most])) + more
+
+
+def _with_lists(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_lists(item) for item in value]
+    return value
