@@ -1,0 +1,77 @@
+"""Dice Girls behind the game interface."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from arena.core import Chance, EventLog, Game, GameInfo, Option, State, UsageError, Variant, View
+from arena.games.dice_girls.basic import Basic
+from arena.games.dice_girls.cards import HAND_SIZE, Card
+from arena.games.dice_girls.draft import Draft
+from arena.games.dice_girls.stage import Stage
+from arena.games.dice_girls.three_set import PICKS, ThreeSet
+
+_STATES: Mapping[str, type[ThreeSet | Basic | Draft]] = {
+    "three-set": ThreeSet,
+    "basic": Basic,
+    "draft": Draft,
+}
+
+
+class DiceGirls(Game):
+    info = GameInfo(
+        name="dice-girls",
+        title="Dice Girls",
+        rules_version=1,
+        variants={
+            "three-set": Variant("build three teams of six, then play a set with each", (2,)),
+            "basic": Variant("play five of six hidden cards", range(2, 7)),
+            "draft": Variant("pick six cards openly, then play five", (2, 3)),
+        },
+        options={
+            "deck": Option("a deck file; `arena dice-girls deck` prints one to start from", "built-in"),
+            "score": Option("what decides the match", "pips", ("pips", "sets"), ("three-set",)),
+        },
+        credit="A fan-made game, after the manual posted by Yaburon. The built-in deck is ours, "
+        "not the published one.",
+    )
+
+    def __init__(
+        self, variant: str, players: int, options: Mapping[str, str], setup: Mapping[str, Any]
+    ) -> None:
+        super().__init__(variant, players, options, setup)
+        self._deck = tuple(map(Card, setup["deck"]))
+        self._card_actions = tuple({"card": card.id} for card in self._deck)
+
+    @classmethod
+    def prepare(
+        cls, variant: str, players: int, options: Mapping[str, str]
+    ) -> tuple[Mapping[str, str], Mapping[str, Any]]:
+        from arena.games.dice_girls.deck_file import deck_hash, load_deck  # No bot needs the reader.
+
+        deck = load_deck(options.get("deck", "built-in"))
+        needed = PICKS if variant == "three-set" else HAND_SIZE * players
+        if len(deck) < needed:
+            raise UsageError(
+                f"the deck has {len(deck)} cards, and {variant} for {players} players needs {needed}; "
+                "add cards, or change --variant or --players"
+            )
+        return {**options, "deck": deck_hash(deck)}, {"deck": deck}
+
+    def start(self, chance: Chance, log: EventLog | None) -> State:
+        return self._scored(_STATES[self.variant].start(self._card_actions, self.stage(), chance, log))
+
+    def imagine(self, decision: str, view: View, rng: Random) -> State:
+        return self._scored(_STATES[self.variant].imagine(self._card_actions, self.stage(view), view, rng))
+
+    def stage(self, view: View | None = None) -> Stage:
+        """The cards in play as a view shows them, or an empty table."""
+        stage = Stage(self._deck, self.players, view.get("set", 0) if view else 0)
+        if view:
+            stage.restore(view)
+        return stage
+
+    def _scored(self, state: State) -> State:
+        if isinstance(state, ThreeSet):
+            state.by_sets = self.options.get("score") == "sets"
+        return state
