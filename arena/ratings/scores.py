@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from arena.ratings.intervals import Share, margin_of
-from arena.ratings.strengths import Pair, Strengths
-from arena.ratings.sums import DealSums
+from arena.ratings.strengths import Strengths
+from arena.ratings.sums import DealSums, Pair
 
 # With fewer deals, a pair's own mean sits too close to its results to measure their errors from.
 FEW_DEALS = 8
@@ -22,8 +22,9 @@ _NEGLIGIBLE = 1e-4
 class Scores:
     """Entrants are numbers here. `pairs` holds the lower number's points against the higher."""
 
-    def __init__(self, entrants: int, pairs: Mapping[Pair, DealSums]) -> None:
+    def __init__(self, pairs: Mapping[Pair, DealSums]) -> None:
         self._pairs = pairs
+        entrants = max((higher + 1 for _, higher in pairs), default=0)
         self._opponents: list[set[int]] = [set() for _ in range(entrants)]
         self._results: dict[Pair, tuple[float, int]] = {}
         for (a, b), sums in pairs.items():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import tanh
 
-Pair = tuple[int, int]
+from arena.ratings.sums import Pair
 
 # The precision of a weak normal prior on strengths. It keeps them finite after a clean sweep.
 PRIOR = 0.1
@@ -29,7 +29,7 @@ class Strengths:
         return 0.5 + 0.5 * tanh((self._strengths[bot] - self._strengths[opponent]) / 2)
 
     def sensitivity(self, bot: int, opponents: Sequence[int]) -> tuple[dict[Pair, float], float]:
-        """How the sum of these predictions moves with each observed share, and the variance left to the prior."""
+        """How the sum of these predictions moves with each observed share, and its prior's variance."""
         slope = [0.0] * len(self._strengths)
         for opponent in opponents:
             share = self.share(bot, opponent)

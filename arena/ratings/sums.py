@@ -12,6 +12,8 @@ from zlib import crc32
 # A prime, so that a schedule which repeats every few rounds does not line up with the groups.
 GROUPS = 101
 
+Pair = tuple[int, int]  # Two entrants by number, the lower first.
+
 
 def group_of(seed: str, round_: int) -> int:
     return (crc32(seed.encode(errors="replace")) + round_) % GROUPS

@@ -1,20 +1,17 @@
 """A fold over one table's rated matches, in space that does not grow with their number."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import astuple, dataclass, field
-from itertools import combinations, groupby, pairwise
-from operator import attrgetter
+from dataclasses import astuple, dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import orjson
 
 from arena.core.records import Entrant
 from arena.ratings.intervals import share_with_interval
-from arena.ratings.scores import Scores
+from arena.ratings.points import Played, Points
 from arena.ratings.skill import Skill, rate
-from arena.ratings.strengths import Pair
 from arena.ratings.summary import HeadToHead, HistoryPoint, SeatScore, Standing, Summary
-from arena.ratings.sums import SeatedSums, group_of
 
 # Raise this when the saved state changes, or the way that matches are folded into it.
 TALLY_FORMAT = 1
@@ -46,41 +43,18 @@ class _Record(Skill):
     slowest_move: int = 0
 
 
-@dataclass(slots=True)
-class _Meetings:
-    """One pair's totals, from the side of the entrant with the lower number."""
-
-    by_points: list[int] = field(default_factory=lambda: [0, 0, 0])  # Matches behind, level and ahead.
-    sums: SeatedSums = field(default_factory=SeatedSums)
-
-
 class Tally:
-    """Against each other seat, a match gives 2 points for finishing ahead and 1 for finishing level."""
-
     def __init__(self, players: int) -> None:
         self.players = players
         self.matches = 0
         self._records: dict[Entrant, _Record] = {}
-        self._pairs: dict[Pair, _Meetings] = {}
-        self._seats = [SeatedSums() for _ in range(players)]
+        self._points = Points(players)
         self._history: list[list[float]] = []  # Every entrant's mu, after each `_stride` matches.
         self._stride = 1
-        self._seat_pairs = list(combinations(range(players), 2))
 
     def add_round(self, seed: str, round: int, results: Sequence[Result]) -> None:
         """Add one tournament's matches of one round, in schedule order."""
-        whole: list[Result] = []
-        partial: list[Result] = []
-        for _, lineup in groupby(results, attrgetter("lineup")):
-            rotations = list(lineup)
-            (partial if len(rotations) < self.players else whole).extend(rotations)
-        for result in results:
-            self._add_match(result)
-        group = group_of(seed, round)
-        if whole:
-            self._add_points(group, whole, is_whole=True)
-        if partial:
-            self._add_points(group, partial, is_whole=False)
+        self._points.add_round(seed, round, [self._add_match(result) for result in results])
 
     def entrants(self) -> list[Entrant]:
         """Everyone who has played, the latest to do so last."""
@@ -103,8 +77,7 @@ class Tally:
                 "players": self.players,
                 "matches": self.matches,
                 "records": [[*entrant, astuple(record)] for entrant, record in self._records.items()],
-                "pairs": [[*pair, met.by_points, met.sums.to_json()] for pair, met in self._pairs.items()],
-                "seats": [sums.to_json() for sums in self._seats],
+                **self._points.to_json(),
                 "history": self._history,
                 "stride": self._stride,
             }
@@ -121,15 +94,13 @@ class Tally:
             tally.matches, tally._history, tally._stride = saved["matches"], saved["history"], saved["stride"]
             for name, version, totals in saved["records"]:
                 tally._records[Entrant(name, version)] = _Record(*totals)
-            for a, b, by_points, sums in saved["pairs"]:
-                tally._pairs[a, b] = _Meetings(by_points, SeatedSums.from_json(sums))
-            tally._seats = [SeatedSums.from_json(sums) for sums in saved["seats"]]
+            tally._points = Points.from_json(saved)
         except (KeyError, TypeError) as error:
             raise ValueError("the tally is damaged") from error
         return tally
 
-    def _add_match(self, result: Result) -> None:
-        _, entrants, ranks, offenders, asked, thinking = result
+    def _add_match(self, result: Result) -> Played:
+        lineup, entrants, ranks, offenders, asked, thinking = result
         self.matches += 1
         sole_winner = ranks.count(0) == 1
         records = []
@@ -158,45 +129,10 @@ class Tally:
             if len(self._history) == HISTORY_POINTS:
                 self._history = self._history[1::2]
                 self._stride *= 2
-
-    def _add_points(self, group: int, results: Sequence[Result], is_whole: bool) -> None:
-        """Add the matches as one deal of each pair that met, and of each seat."""
-        seat_points = [0] * self.players
-        pair_points: dict[Pair, list[int]] = {}
-        tilts: dict[Pair, int] = {}
-        for result in results:
-            entrants, ranks = result.entrants, result.ranks
-            for first, second in self._seat_pairs:
-                a, b = self._records[entrants[first]].number, self._records[entrants[second]].number
-                if a > b:
-                    a, b, first, second = b, a, second, first
-                points = 2 if ranks[first] < ranks[second] else 1 if ranks[first] == ranks[second] else 0
-                seat_points[first] += points
-                seat_points[second] += 2 - points
-                pair_points.setdefault((a, b), []).append(points)
-                if not is_whole:
-                    tilts[a, b] = tilts.get((a, b), 0) + first - second
-
-        for pair, earned in pair_points.items():
-            met = self._pairs.get(pair) or self._pairs.setdefault(pair, _Meetings())
-            for points in earned:
-                met.by_points[points] += 1
-            (met.sums.whole if is_whole else met.sums.partial).add_deal(group, sum(earned), 2 * len(earned))
-        stake = 2 * (self.players - 1) * len(results)
-        for seat, sums in enumerate(self._seats):
-            (sums.whole if is_whole else sums.partial).add_deal(group, seat_points[seat], stake)
-        if tilts:
-            for pair, tilt in tilts.items():
-                self._pairs[pair].sums.tilt += tilt
-            # A seat's score is fair only while every pair is seated evenly.
-            for sums in self._seats:
-                sums.tilt += sum(
-                    abs(self._pairs[pair].sums.tilt) - abs(self._pairs[pair].sums.tilt - tilt)
-                    for pair, tilt in tilts.items()
-                )
+        return lineup, [record.number for record in records], ranks
 
     def _standings(self, ranked: Sequence[Entrant]) -> list[Standing]:
-        scores = Scores(len(self._records), {pair: met.sums.fair() for pair, met in self._pairs.items()})
+        scores = self._points.scores()
         numbers = [self._records[entrant].number for entrant in ranked]
         inseparable = {bot for bot, below in pairwise(numbers) if not scores.is_better(bot, below, numbers)}
         standings = []
@@ -225,7 +161,7 @@ class Tally:
     def _head_to_head(self, ranked: Sequence[Entrant]) -> list[HeadToHead]:
         named = {self._records[entrant].number: entrant for entrant in ranked}
         rows = []
-        for (a, b), met in self._pairs.items():
+        for (a, b), met in self._points.pairs.items():
             if a in named and b in named:
                 losses, draws, wins = met.by_points
                 matches = wins + draws + losses
@@ -243,7 +179,7 @@ class Tally:
         if not self.matches:
             return []
         rows = []
-        for seat, seated in enumerate(self._seats):
+        for seat, seated in enumerate(self._points.seats):
             sums = seated.fair()
             matches = sum(sums.stake.values()) // (2 * (self.players - 1))
             rows.append(SeatScore(seat, matches, *share_with_interval(sums)))
