@@ -2,7 +2,7 @@
 
 from arena.games.fika.cards import CARDS, COINS, NUMBER, SUIT, SUITS
 from arena.games.fika.game import Fika
-from arena.games.fika.scoring import score_round
+from arena.games.fika.scoring import multipliers, objectives_met, score_round
 from arena.games.fika.shapes import EffectAction, FikaAction, FikaView
 
 __all__ = [
@@ -15,5 +15,7 @@ __all__ = [
     "Fika",
     "FikaAction",
     "FikaView",
+    "multipliers",
+    "objectives_met",
     "score_round",
 ]

@@ -1,12 +1,12 @@
 """The cards of one round, and the effects that move them."""
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 from arena.core import Action, Event, EventLog
 from arena.games.fika import actions
-from arena.games.fika.cards import NUMBER, Card
+from arena.games.fika.cards import FULL, NUMBER, SLOTS_IN, Card
 from arena.games.fika.knowledge import Knowledge
 from arena.games.fika.shapes import Group
 
@@ -96,7 +96,8 @@ class Board:
         if log:
             _tell_secretly(log, "put_back", seat, group, card)
 
-    def trade(self, seat: int, action: Action, log: EventLog | None) -> None:
+    def trade_untracked(self, seat: int, action: Action) -> list[Card]:
+        """Move the cards of a trade, without noting who saw them. Returns those taken."""
         hand, cafe = self.hands[seat], self.cafes[seat]
         taken = []
         for slot in action["take"]:
@@ -109,7 +110,11 @@ class Board:
             hand.remove(placement["card"])
             cafe[placement["slot"]] = placement["card"]
             self.filled[seat] |= 1 << placement["slot"]
-        self.knowledge = self.knowledge.after_showing(cafe).after_taking(seat, taken)
+        return taken
+
+    def trade(self, seat: int, action: Action, log: EventLog | None) -> None:
+        taken = self.trade_untracked(seat, action)
+        self.knowledge = self.knowledge.after_showing(self.cafes[seat]).after_taking(seat, taken)
         if log:
             put = [{"card": placement["card"], "slot": placement["slot"]} for placement in action["put"]]
             log.public(
@@ -134,6 +139,26 @@ class Board:
             self.filled[owner] ^= 1 << i | 1 << j
         if log:
             log.public({"type": "swap", "seat": seat, "cafe": owner, "slots": [i, j], "cards": [right, left]})
+
+    def play_at_random(self, seat: int, card: Card, alone: bool, random: Callable[[], float]) -> None:
+        """Place a revealed card and decide its effect, each evenly. This leaves `knowledge` behind."""
+        empty = SLOTS_IN[FULL ^ self.filled[seat]]
+        slot = empty[int(random() * len(empty))]
+        self.cafes[seat][slot] = card
+        self.filled[seat] |= 1 << slot
+        legal = self.effects(seat, card, slot, alone)
+        if not (choice := int(random() * len(legal))):
+            return  # The first is always to pass.
+        action = legal[choice]
+        kind = action["do"]
+        if kind == "peek":
+            hand, group = self.hands[seat], action["group"]
+            insort(hand, self.under[group])
+            self.under[group] = hand.pop(int(random() * len(hand)))
+        elif kind == "trade":
+            self.trade_untracked(seat, action)
+        else:
+            EFFECTS[kind](self, seat, action, None)
 
     def do_nothing(self, seat: int, action: Action, log: EventLog | None) -> None:
         if log:

@@ -46,6 +46,13 @@ def _suit_objectives(suits: tuple[str, ...]) -> int:
     return met
 
 
+def objectives_met(cafe: Cafe) -> int:
+    """The objectives that the printed cards meet, as a bit mask. A 3's depends on the street instead."""
+    a, b, c, d, e = cafe
+    by_numbers = _number_objectives((_NUMBER[a], _NUMBER[b], _NUMBER[c], _NUMBER[d], _NUMBER[e]))
+    return by_numbers | _suit_objectives((_SUIT[a], _SUIT[b], _SUIT[c], _SUIT[d], _SUIT[e]))
+
+
 def multipliers(groups: Iterable[Group], seat: int) -> list[int]:
     """What each of a seat's slots is multiplied by."""
     cups = [1, 1, 1, 1, 1]

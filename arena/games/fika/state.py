@@ -1,12 +1,12 @@
 """The course of a match: who decides what, and what each seat sees."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any, Self
 
-from arena.core import Action, Chance, Decision, EventLog, Outcome, Seat, State, View, ranks_of
+from arena.core import Action, Chance, Decision, EventLog, Outcome, RandomChance, Seat, State, View, ranks_of
 from arena.games.fika.actions import CARD_ACTIONS, PLACE_BY_FILLED, suit_decision
-from arena.games.fika.board import EFFECTS, Board
+from arena.games.fika.board import EFFECTS, NOTHING_KNOWN, Board
 from arena.games.fika.cards import CARDS, EXTRA_PLAYS, FULL, SUITS, TIPS_TO_WIN, Card, leader
 from arena.games.fika.scoring import score_round
 
@@ -157,14 +157,14 @@ class FikaState(State):
         if FULL not in filled:
             return
         if filled[0] == filled[1] or (self.finished is not None and not self.extra_plays):
-            self.end_round(chance, log)
+            self._end_round(chance, log)
         elif self.finished is None:
             self.finished = filled.index(FULL)
             self.active, self.extra_plays = 1 - self.finished, EXTRA_PLAYS
             if log:
                 log.public({"type": "finished", "seat": self.finished})
 
-    def end_round(self, chance: Chance, log: EventLog | None) -> None:
+    def _end_round(self, chance: Chance, log: EventLog | None) -> None:
         board, groups = self.board, self.board.groups()
         scores, winner = score_round(board.cafes, groups, self.suit_order)
         self.tips[winner] += 1
@@ -196,6 +196,33 @@ class FikaState(State):
         )
         for seat in (0, 1):
             log.private(seat, {"type": "hand", "seat": seat, "cards": board.hands[seat][:]})
+
+    def play_out(self, rng: Random) -> None:
+        chance, random = RandomChance(rng), rng.random
+        while self.phase != OVER:
+            if self.phase == "play":
+                self._play_out_turns(random)
+                self._end_round(chance, None)
+            else:
+                [(seat, (_, legal))] = self.pending().items()
+                self.apply({seat: legal[int(random() * len(legal))]}, chance, None)
+
+    def _play_out_turns(self, random: Callable[[], float]) -> None:
+        """The rest of a round, from the start of a turn, without building decisions."""
+        board, order = self.board, self.suit_order
+        hands, filled, play = board.hands, board.filled, board.play_at_random
+        board.knowledge = NOTHING_KNOWN
+        while FULL not in filled:
+            cards = hands[0].pop(int(random() * len(hands[0]))), hands[1].pop(int(random() * len(hands[1])))
+            first = leader(cards[0], cards[1], order)
+            play(first, cards[first], False, random)
+            play(1 - first, cards[1 - first], False, random)
+        if filled[0] != filled[1] and self.finished is None:
+            self.finished, self.extra_plays = filled.index(FULL), EXTRA_PLAYS
+        seat = 1 - filled.index(FULL)
+        for _ in range(self.extra_plays):
+            if filled[seat] != FULL:
+                play(seat, hands[seat].pop(int(random() * len(hands[seat]))), True, random)
 
     def view(self, seat: Seat | None) -> View:
         board, phase = self.board, self.phase
