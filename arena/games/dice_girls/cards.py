@@ -65,6 +65,7 @@ class Step:
 
     __slots__ = (
         "amount",
+        "change",
         "condition",
         "count",
         "destination",
@@ -103,6 +104,7 @@ class Step:
         self.highest = data.get("which") == "highest"
         face = data.get("face", 0)
         self.turned: Dice = (0, *TURNS.get(face, (face,) * 6))  # The new face, by old face.
+        self.change = tuple([new - old for old, new in enumerate(self.turned)])
 
     def eligible(self, held: Dice) -> Dice:
         faces = self.faces

@@ -1,12 +1,29 @@
 """Dice Girls behind the game interface."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
-from arena.core import Chance, EventLog, Game, GameInfo, Option, State, UsageError, Variant, View
+from arena.core import (
+    Action,
+    Chance,
+    Event,
+    EventLog,
+    Game,
+    GameInfo,
+    Option,
+    Scene,
+    Shortcut,
+    State,
+    UsageError,
+    Variant,
+    View,
+)
+from arena.games.dice_girls import picture, presentation, teams
 from arena.games.dice_girls.basic import Basic
 from arena.games.dice_girls.cards import HAND_SIZE, Card
+from arena.games.dice_girls.commands import COMMANDS
 from arena.games.dice_girls.draft import Draft
 from arena.games.dice_girls.stage import Stage
 from arena.games.dice_girls.three_set import PICKS, ThreeSet
@@ -35,6 +52,7 @@ class DiceGirls(Game):
         credit="A fan-made game, after the manual posted by Yaburon. The built-in deck is ours, "
         "not the published one.",
     )
+    commands = COMMANDS
 
     def __init__(
         self, variant: str, players: int, options: Mapping[str, str], setup: Mapping[str, Any]
@@ -70,6 +88,46 @@ class DiceGirls(Game):
         if view:
             stage.restore(view)
         return stage
+
+    def describe_event(self, event: Event, names: Sequence[str]) -> str:
+        return presentation.describe_event(self.setup["deck"], event, names)
+
+    def describe_decision(self, decision: str, view: View) -> str:
+        return presentation.describe_decision(self.setup["deck"], decision, view)
+
+    def describe_action(self, decision: str, action: Action, view: View) -> str:
+        return presentation.describe_action(self.setup["deck"], decision, action, view)
+
+    def shortcuts(self, decision: str, view: View) -> Sequence[Shortcut]:
+        if decision != "pick":
+            return ()
+        picked = [card for team in view["teams"][view["seat"]] for card in team]
+        plans = self._ready_made
+        if picked:
+            free = [card for card in self._strongest_first if card not in picked]
+            plans = {"Fill the teams with the strongest cards left": free[: PICKS - len(picked)]}
+        return [Shortcut(label, [{"card": card} for card in plan]) for label, plan in plans.items()]
+
+    def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
+        return picture.draw(self.setup["deck"], view, events, names)
+
+    def draw_event(self, event: Event, names: Sequence[str]) -> Scene | None:
+        return picture.draw_event(self.setup["deck"], event, names)
+
+    @cached_property
+    def _strongest_first(self) -> list[int]:
+        return teams.strongest_first(self.stage())
+
+    @cached_property
+    def _ready_made(self) -> Mapping[str, list[int]]:
+        return {
+            "Ready-made teams: Cute, Cool and Passion": teams.by_attribute(
+                self.stage(), self._strongest_first
+            ),
+            "Ready-made teams: the strongest cards, spread evenly": teams.spread_evenly(
+                self._strongest_first
+            ),
+        }
 
     def _scored(self, state: State) -> State:
         if isinstance(state, ThreeSet):

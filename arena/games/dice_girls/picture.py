@@ -1,0 +1,130 @@
+"""Dice Girls as a Scene."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from arena.core import Event, Piece, Row, Scene, Seat, View
+from arena.core.scene import Tone
+from arena.core.text import counted
+from arena.games.dice_girls.cards import CARDS_PLAYED, FACE_UP, HAND_SIZE, TEAMS
+from arena.games.dice_girls.presentation import Deck, icon_words, mix_numbers
+
+_TONES: Mapping[str, Tone] = {"Cute": "pink", "Cool": "blue", "Passion": "orange"}
+_GAP, _BACK = Piece("gap"), Piece("back")
+
+News = Mapping[tuple[Seat, int], str]  # A badge, by seat and card.
+
+
+def draw(deck: Deck, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
+    if "teams" in view and not any(view["hands"]):
+        return _between_sets(deck, view, names)
+    if view.get("pack"):
+        pack = Row("Pack", tuple(_card(deck, card) for card in view["pack"]), ground="felt")
+        return Scene("Dice Girls: the draft", (pack, *_hands(deck, view, names)))
+    news = _news(events)
+    if view["resolving"]:
+        place = view["resolving"]["seat"], view["ability"]
+        news[place] = "MIX!" if "mix" in deck[place[1]]["ability"][view["resolving"]["step"]] else "choosing"
+    rows = [*_table(deck, view["table"], news, names), *_hands(deck, view, names)]
+    if "teams" not in view:
+        return Scene("Dice Girls", tuple(rows))
+    for seat, used in enumerate(view["used"]):
+        rows += [_team(deck, view, seat, team, names) for team in range(TEAMS) if team not in used]
+    return Scene(f"Dice Girls: set {view['set'] + 1} of {TEAMS}", (*_scores(view, names), *rows))
+
+
+def draw_event(deck: Deck, event: Event, names: Sequence[str]) -> Scene | None:
+    """A set's last position, which is cleared in the step that ends it. The third stays in the view."""
+    if event["type"] != "set-end" or event["set"] == TEAMS - 1:
+        return None
+    rows = _table(deck, event["table"], {}, names)
+    totals = tuple(Piece("token", str(pips), name) for name, pips in zip(names, event["total"], strict=True))
+    return Scene(f"Dice Girls: the end of set {event['set'] + 1}", (*rows, Row("Pips so far", totals)))
+
+
+def _between_sets(deck: Deck, view: View, names: Sequence[str]) -> Scene:
+    teams = [_team(deck, view, seat, team, names) for seat in range(len(names)) for team in range(TEAMS)]
+    if len(view["teams"][0][-1]) < HAND_SIZE:
+        own = [row for row in teams if view["seat"] in (None, row.seat)]
+        return Scene("Dice Girls: building teams", tuple(own))
+    return Scene(f"Dice Girls: choosing teams for set {view['set'] + 1}", (*_scores(view, names), *teams))
+
+
+def _scores(view: View, names: Sequence[str]) -> Iterator[Row]:
+    for seat, name in enumerate(names):
+        sets = []
+        for number, result in enumerate(view["results"], 1):
+            own, rival = result["pips"][seat], result["pips"][1 - seat]
+            sets.append(Piece("token", str(own), f"set {number}", badge="won" if own > rival else ""))
+        if len(view["used"][seat]) > len(sets):
+            pips = _pips(view["table"][seat])
+            sets.append(Piece("token", str(pips), f"set {len(sets) + 1}", badge="now", mark="lit"))
+        sets += [Piece("token", "-", f"set {number + 1}") for number in range(len(sets), TEAMS)]
+        yield Row(name, tuple(sets), counted(view["points"][seat], "point"), seat, aligned=True)
+
+
+def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -> Iterator[Row]:
+    for seat, row in enumerate(table):
+        pieces = []
+        for played in row:
+            badge = news.get((seat, played["card"]), "")
+            piece = _card(deck, played["card"], on_table=True)._replace(dice=tuple(played["dice"]))
+            pieces.append(piece._replace(badge=badge, mark="lit") if badge else piece)
+        pieces += [_GAP] * (CARDS_PLAYED - len(pieces))
+        yield Row(f"{names[seat]}: table", tuple(pieces), counted(_pips(row), "pip"), seat, ground="felt")
+
+
+def _hands(deck: Deck, view: View, names: Sequence[str]) -> Iterator[Row]:
+    for seat, hand in enumerate(view["hands"]):
+        note = f"team {view['used'][seat][-1] + 1}" if "used" in view else ""
+        yield Row(f"{names[seat]}: hand", tuple(_card(deck, card) for card in hand), note, seat)
+
+
+def _team(deck: Deck, view: View, seat: Seat, team: int, names: Sequence[str]) -> Row:
+    used, pieces = view["used"][seat], []
+    for place, card in enumerate(view["teams"][seat][team]):
+        piece = _card(deck, card)
+        if team in used:
+            piece = piece._replace(mark="spent")
+        elif card is not None and place >= FACE_UP:
+            piece = piece._replace(badge="face down")
+        pieces.append(piece)
+    pieces += [_GAP] * (HAND_SIZE - len(pieces))
+    note = f"played in set {used.index(team) + 1}" if team in used else ""
+    return Row(f"{names[seat]}: team {team + 1}", tuple(pieces), note, seat)
+
+
+def _card(deck: Deck, card_id: int | None, on_table: bool = False) -> Piece:
+    if card_id is None:
+        return _BACK
+    card = deck[card_id]
+    # Once a card is played its icon is history, and the number that fires it matters.
+    mixes = "/".join(map(str, mix_numbers(card)))
+    detail = (mixes and f"MIX {mixes}") if on_table else icon_words(card)
+    subtitle = f"{card['attribute']}, {detail}" if detail else card["attribute"]
+    return Piece("card", card["name"], subtitle, _TONES[card["attribute"]], help=card["text"])
+
+
+def _news(events: Sequence[Event]) -> dict[tuple[Seat, int], str]:
+    """What has just happened to each card: MIX, or else being played, or else its change in pips."""
+    changes: dict[tuple[Seat, int], int] = {}
+    badges: dict[tuple[Seat, int], str] = {}
+    for event in events:
+        kind = event["type"]
+        if kind == "set":
+            changes.clear()
+            badges.clear()
+        elif kind in ("play", "mix"):
+            badges[event["seat"], event["card"]] = "MIX!" if kind == "mix" else "new"
+        elif "dice" in event:
+            pips, place = sum(event["dice"]), (event["seat"], event["card"])
+            change = pips if kind in ("roll", "add") else sum(event.get("new", ())) - pips
+            changes[place] = changes.get(place, 0) + change
+            if "to" in event:
+                end = event["to"]["seat"], event["to"]["card"]
+                changes[end] = changes.get(end, 0) + pips
+    return {place: f"{change:+}" for place, change in changes.items()} | badges
+
+
+def _pips(row: Sequence[Any]) -> int:
+    return sum(sum(played["dice"]) for played in row)
