@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 from arena.core import Seat, UsageError
 from arena.core.errors import suggest
 from arena.core.identity import Deal
-from arena.games.registry import DEFAULT_MOVE_TIME, make_table, open_game
+from arena.games.registry import (
+    DEFAULT_MOVE_TIME,
+    game_class,
+    make_table,
+    open_game,
+    seat_counts,
+    variant_name,
+)
 from arena.referee.narration import Narrator, Step
 from arena.referee.referee import Referee
 from arena.sdk.request import Request
@@ -38,6 +45,12 @@ def play_match(
 
     There is no clock, and a bot's exception reaches the caller. `tell=print` narrates.
     """
+    info = game_class(game).info
+    variant = variant_name(info, variant)
+    if len(bots) not in info.variants[variant].players:
+        raise UsageError(
+            f"for {info.name} ({variant}), give {seat_counts(info, variant)} bots, not {len(bots)}"
+        )
     table = make_table(game, variant, len(bots), options, move_time)
     rules, deal = open_game(table), Deal(str(seed), table.game, round)
     hello = _as_sent(

@@ -1,5 +1,5 @@
 """The check that any game can take: random matches at every table, inspected at every step."""
 
-from arena.games.conformance.check import DEFAULT_MATCHES, assert_conforms, check_game
+from arena.games.conformance.check import assert_conforms, check_game
 
-__all__ = ["DEFAULT_MATCHES", "assert_conforms", "check_game"]
+__all__ = ["assert_conforms", "check_game"]

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import inf
 from pathlib import Path
 from random import Random
 
@@ -9,7 +10,7 @@ from arena.core import Game, GameInfo, UsageError
 from arena.core.errors import suggest
 from arena.core.identity import Deal
 from arena.core.records import Table
-from arena.core.text import loose_name
+from arena.core.text import counted, loose_name
 from arena.games.conformance.findings import Breach, require, require_plain, require_same, through_json
 from arena.games.conformance.inspection import Inspector
 from arena.games.conformance.repetition import (
@@ -23,13 +24,15 @@ from arena.games.conformance.rollouts import check_play_out
 from arena.games.registry import DEFAULT_MOVE_TIME, _with_defaults, game_class
 from arena.referee.referee import GameError
 
-DEFAULT_MATCHES = 10
+# Unless told how many matches to play, the tables share this many steps, so long games get fewer.
+_STEPS_IN_ALL = 2000
+_MOST_MATCHES = 100
 
 
 def check_game(
     game: str | type[Game],
     *,
-    matches: int = DEFAULT_MATCHES,
+    matches: int | None = None,
     seed: str = "check",
     options: Mapping[str, str] | None = None,
     progress: Callable[[str], None] | None = None,
@@ -37,8 +40,9 @@ def check_game(
     """Play `matches` random matches at every table of a game, and return the first problem of each.
 
     `game` is an installed game's name, or a class. `progress` gets a line as each table is done.
+    By default a table gets from 1 to 100 matches, fewer in a game with long matches or many tables.
     """
-    if matches < 1:
+    if matches is not None and matches < 1:
         raise UsageError(f"the check needs at least 1 match a table, not {matches}")
     rules = game_class(game) if isinstance(game, str) else game
     if not isinstance(getattr(rules, "info", None), GameInfo):
@@ -46,22 +50,24 @@ def check_game(
     if not rules.info.variants or not all(variant.players for variant in rules.info.variants.values()):
         return [f"{rules.info.name}: info: a game needs a variant, and each variant a number of players"]
     tell = progress or (lambda line: None)
-    deals = [Deal(str(seed), rules.info.name, number) for number in range(matches)]
+    deals = [Deal(str(seed), rules.info.name, number) for number in range(matches or _MOST_MATCHES)]
     problems, sound = [], []
-    for variant, players, chosen in list(_settings(rules.info, options or {})):
+    settings = list(_settings(rules.info, options or {}))
+    steps = inf if matches else _STEPS_IN_ALL / len(settings)
+    for variant, players, chosen in settings:
         trial = _Trial(rules, variant, players, chosen)
-        if problem := trial.run(deals):
+        if problem := trial.run(deals, steps):
             problems.append(f"{trial.title}: {problem}")
         else:
             sound.append(trial)
-        tell(f"{trial.title}: {'FAILED' if problem else 'ok'}")
-    return problems + _check_other_processes(rules, sound, deals[:3], tell)
+        tell(f"{trial.title}: {'FAILED' if problem else 'ok'} ({counted(trial.played, 'match', 'matches')})")
+    return problems + _check_other_processes(rules, sound, deals[:2], tell)
 
 
 def assert_conforms(
     game: str | type[Game],
     *,
-    matches: int = DEFAULT_MATCHES,
+    matches: int | None = None,
     seed: str = "check",
     options: Mapping[str, str] | None = None,
 ) -> None:
@@ -97,15 +103,16 @@ class _Trial:
     def __init__(self, rules: type[Game], variant: str, players: int, options: Mapping[str, str]) -> None:
         chosen = "".join(f", {key}={value}" for key, value in options.items())
         self.title = f"{rules.info.name} ({variant}{chosen}, {players} players)"
+        self.played = 0
         self._rules = rules
         self._settings = variant, players, options
         self._place: Callable[[], str] = str
         self._prepared = False
 
-    def run(self, deals: Sequence[Deal]) -> str:
-        """The first problem, or nothing."""
+    def run(self, deals: Sequence[Deal], steps: float) -> str:
+        """Play until the deals or the steps run out. Returns the first problem, or nothing."""
         try:
-            self._check(deals)
+            self._check(deals, steps)
         except Breach as breach:
             return f"{breach}{self._place()}"
         except GameError as error:
@@ -116,7 +123,7 @@ class _Trial:
             return f"raises: {type(error).__name__}: {error}, {_origin(error)}{self._place()}"
         return ""
 
-    def _check(self, deals: Sequence[Deal]) -> None:
+    def _check(self, deals: Sequence[Deal], steps: float) -> None:
         rules, (variant, players, typed) = self._rules, self._settings
         options, setup = rules.prepare(variant, players, typed)
         self._prepared = True
@@ -131,10 +138,14 @@ class _Trial:
         rng = Random(f"{deals[0].seed}/{variant}/{players}")
         inspector = Inspector(game, bots_game, rng)
         for deal in deals:
+            self.played += 1
             self._check_match(game, inspector, deal)
+            steps -= inspector.step
+            if steps <= 0:
+                break
         self._place = str
         inspector.conclude()
-        check_play_out(game, len(deals), rng)
+        check_play_out(game, self.played, rng)
 
     def _check_match(self, game: Game, inspector: Inspector, deal: Deal) -> None:
         in_match = f"seed {deal.seed!r}, round {deal.round}"

@@ -9,7 +9,7 @@ from arena.core import Seat, State
 
 Path = tuple[str | int, ...]
 
-encode = json.JSONEncoder(separators=(",", ":")).encode
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Breach(Exception):

@@ -20,10 +20,10 @@ from arena.games.conformance.findings import (
 from arena.games.conformance.leaks import LeakFinder
 from arena.referee.referee import MAX_STEPS, Move
 
-_PLAYED_ON = 0.1  # The share of scrambled and imagined worlds that are also played to their end.
+_PLAYED_ON = 0.03  # The share of scrambled and imagined worlds that are also played to their end.
 
 
-def play_at_random(state: State, rng: Random, steps: int = MAX_STEPS) -> bool:
+def play_at_random(state: State, rng: Random, steps: int) -> bool:
     """Play up to `steps` steps the plain way. Returns whether the match is over."""
     chance = RandomChance(rng)
     for _ in range(steps):
@@ -70,14 +70,15 @@ class Inspector:
         self._check_clones(state, seen, actions)
         for seat in range(self._players):
             self._check_secrets(state, seat, seen["seats"][seat])
-            if events[seat]:
+            if events[seat] and seat in self._scrambled:
                 self._leaks.check(seat, events[seat], state, partial(self._retake, seat, actions))
         for seat, decision in state.pending().items():
             if len(decision.legal) > 1:
                 self._check_imagined(seat, seen["seats"][seat])
                 messages.check_decision_presentation(self._game, decision, views[seat], self._rng)
-        for viewer, view in views.items():
-            messages.check_table_presentation(self._game, view, events[viewer])
+        # Drawing is slow, so in mid-match one seat stands for all.
+        for viewer in (None, self._rng.randrange(self._players)) if self.step and state.pending() else views:
+            messages.check_table_presentation(self._game, views[viewer], events[viewer])
         require_same(seen, observe(state, self._players), "clones", "using a copy changes the original")
         self._before, self._seen_before = state.clone(), seen
 
@@ -166,7 +167,7 @@ class Inspector:
         return encode(state.view(None))
 
     def _sometimes_play_on(self, state: State, check: str, what: str) -> None:
-        if self._rng.random() < _PLAYED_ON and not play_at_random(state, self._rng):
+        if self._rng.random() < _PLAYED_ON and not play_at_random(state, self._rng, MAX_STEPS):
             raise Breach(f"{check}: {what} does not end within {MAX_STEPS:,} steps")
 
     def _retake(self, seat: Seat, actions: Mapping[Seat, Action], log: EventLog) -> State:

@@ -1,5 +1,6 @@
 """The check that a game's own `play_out` is only a faster way to play at random."""
 
+from itertools import count
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
@@ -7,6 +8,7 @@ from statistics import fmean, variance
 from arena.core import Game, RandomChance, State
 from arena.games.conformance.findings import observe, require, require_same, snapshot
 from arena.games.conformance.inspection import play_at_random
+from arena.referee.referee import MAX_STEPS
 
 # So wide that luck alone practically never fails a sound game.
 _STANDARD_ERRORS = 5.5
@@ -16,14 +18,14 @@ def check_play_out(game: Game, matches: int, rng: Random) -> None:
     players = game.players
     if type(game.start(RandomChance(rng), None)).play_out is State.play_out:
         return
-    for _ in range(matches):
+    for _ in range(min(matches, 10)):
         _check_from_every_stage(game, rng)
     fast, plain = [], []
-    for _ in range(max(100, 20 * matches)):
+    for _ in range(min(60 + 20 * matches, 1000)):
         state = game.start(RandomChance(rng), None)
         twin = state.clone()
         state.play_out(rng)
-        play_at_random(twin, rng)
+        play_at_random(twin, rng, MAX_STEPS)
         fast.append([*state.outcome().scores, *state.outcome().ranks])
         plain.append([*twin.outcome().scores, *twin.outcome().ranks])
     for column in range(2 * players):
@@ -38,9 +40,8 @@ def check_play_out(game: Game, matches: int, rng: Random) -> None:
 
 
 def _check_from_every_stage(game: Game, rng: Random) -> None:
-    state, over = game.start(RandomChance(rng), None), False
-    while not over:
-        over = play_at_random(state, rng, steps=rng.randrange(8))
+    state = game.start(RandomChance(rng), None)
+    for stride in count(1):
         seen, seed = snapshot(state, game.players), rng.getrandbits(32)
         first, second = state.clone(), state.clone()
         first.play_out(Random(seed))
@@ -49,3 +50,6 @@ def _check_from_every_stage(game: Game, rng: Random) -> None:
         require_same(seen, observe(state, game.players), "play_out", "on a clone, it changes the original")
         ends = (observe(world, game.players) for world in (first, second))
         require_same(next(ends), next(ends), "play_out", "one seed ends in two ways; draw only from `rng`")
+        if not state.pending():
+            return
+        play_at_random(state, rng, steps=rng.randint(1, 3 * stride))
