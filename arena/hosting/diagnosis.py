@@ -1,0 +1,83 @@
+"""What went wrong with a bot, in words that its author can act on."""
+
+import re
+import signal
+
+from arena.core.records import FaultKind
+from arena.hosting.limits import MIB, Limits
+from arena.hosting.process import BotProcess
+from arena.wire.codec import BadLine, quote
+
+_OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc", re.IGNORECASE)
+_MISSING_MODULE = re.compile(r"No module named '([\w.]+)'|Cannot find module '([^'\n]+)'")
+_MISSING_FILE = re.compile(r"No such file or directory|ENOENT", re.IGNORECASE)
+_ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b.*", re.MULTILINE)
+
+
+def diagnose(
+    bot: BotProcess, exit_code: int | None, limits: Limits, time_limit: float, *, starting: bool
+) -> tuple[FaultKind, str]:
+    """The kind of fault and its message, for a bot that has been stopped after a bad `answer`."""
+    if isinstance(bot.answer, BadLine):
+        return bot.answer.kind, str(bot.answer)
+    if bot.answer == "memory":
+        return "crash", f"used more than {limits.memory // MIB:,} MiB of memory; use less, or raise --memory"
+    if bot.answer == "timeout":
+        return "timeout", _timeout(bot, time_limit, starting)
+    stderr = bot.launch.readable(bot.stderr_tail).strip()
+    when = "before answering `hello`" if starting else "without replying"
+    message = f"{_ending(exit_code, bot.launch.confined)} {when}"
+    if stderr:
+        last = stderr.splitlines()[-1]
+        errors = [found[0] for found in _ERROR_LINE.finditer(stderr)]
+        # Node ends its report with its own version, so look further up.
+        message += f": {(errors[-1] if errors and last.startswith('Node.js') else last).strip()[-300:]}"
+    advice = _advice(bot, stderr[-1500:], exit_code)
+    return "crash", f"{message}; {advice}" if advice else message
+
+
+def _ending(exit_code: int | None, confined: bool) -> str:
+    if exit_code is None:
+        return "closed its stdout"
+    if confined and exit_code > 128:  # bubblewrap passes a signal on in this way.
+        exit_code = 128 - exit_code
+    if exit_code >= 0:
+        return f"exited with code {exit_code}"
+    names = {member.value: member.name for member in signal.Signals}
+    return f"was ended by {names.get(-exit_code, f'signal {-exit_code}')}"
+
+
+def _timeout(bot: BotProcess, limit: float, starting: bool) -> str:
+    awaited, flag = ("`ready`", "--startup-time") if starting else ("reply", "--move-time")
+    cpu = bot.cpu_seconds or 0.0
+    message = f"sent no {awaited} within {limit:g} s ({bot.seconds:.2f} s wall time, {cpu:.2f} s CPU time)"
+    if bot.reader.unfinished:
+        return (
+            f"{message}; it wrote {quote(bot.reader.unfinished)}, so end each reply with a newline and flush"
+        )
+    if cpu > bot.seconds / 4:
+        return f"{message}; make it think less, or raise {flag}"
+    if bot.launch.is_python:
+        return f"{message}; it was waiting, so read one line at a time and answer it, or raise {flag}"
+    return f"{message}; flush stdout after each reply, and read one line at a time"
+
+
+def _advice(bot: BotProcess, stderr: str, exit_code: int | None) -> str:
+    launch = bot.launch
+    make_folder = "make the bot a folder that holds all its files"
+    if _OUT_OF_MEMORY.search(stderr):
+        return "it ran out of memory"
+    if missing := _MISSING_MODULE.search(stderr):
+        if missing[2]:
+            return f"{make_folder}, node_modules too"
+        return (
+            f"install {missing[1].partition('.')[0]} in an environment of your own and name that in the "
+            f'bot\'s folder, in bot.toml: python = ".venv"; if the module is your own, {make_folder}'
+        )
+    if launch.confined and "read-only file system" in stderr.lower():
+        return "under --sandbox a bot may write only in /tmp"
+    if _MISSING_FILE.search(stderr):
+        return make_folder if launch.is_script else "keep the bot's files in its folder"
+    if exit_code == 0 and not stderr:
+        return "a bot keeps reading lines from stdin until the input ends"
+    return ""

@@ -1,0 +1,218 @@
+"""The bots at one table: started, asked, and ended when they fault."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from time import monotonic
+from typing import Self
+
+from arena.core import Outcome, Seat
+from arena.core.identity import Deal
+from arena.core.records import Fault, Table
+from arena.core.text import loose_name, printable
+from arena.hosting.clock import Clock
+from arena.hosting.diagnosis import diagnose
+from arena.hosting.install import Launch
+from arena.hosting.limits import Limits
+from arena.hosting.process import BotProcess, CannotRun
+from arena.hosting.warden import Warden
+from arena.referee.referee import Question, Referee
+from arena.wire.codec import BadLine, encode, parse_choice, parse_ready
+from arena.wire.messages import Act, End
+from arena.wire.openings import hello_line, start_line
+
+_KEPT_REPLY_BYTES = 2000
+_CATCH_UP_SECONDS = 0.25
+
+
+class Player:
+    """A bot across all the processes that it takes."""
+
+    def __init__(self, launch: Launch, log_size: int, echo: Callable[[Launch, bytes], None] | None) -> None:
+        self.launch = launch
+        self.process: BotProcess | None = None
+        self.games: list[str] | None = None  # As its `ready` listed them.
+        self.opening = b""  # The match's `start`, which goes out with the first message after it.
+        self.thinking = self.slowest = 0.0
+        self._log = bytearray()
+        self._log_size = log_size
+        self._echo = echo
+
+    def note_stderr(self, data: bytes) -> None:
+        self._log += data
+        del self._log[: -self._log_size]
+        if self._echo:
+            self._echo(self.launch, data)
+
+    def take_log(self) -> str:
+        """The end of what it wrote to stderr since the last call."""
+        log, self._log = self._log, bytearray()
+        return self.launch.readable(log) if log else ""
+
+
+class Host:
+    """Plays matches one after another. A process is kept until it faults or the host is closed."""
+
+    def __init__(
+        self,
+        table: Table,
+        launches: Sequence[Launch],
+        limits: Limits,
+        warden: Warden,
+        patrol: Callable[[], None] = lambda: None,
+        echo: Callable[[Launch, bytes], None] | None = None,
+    ) -> None:
+        self.players = [Player(launch, limits.log_size, echo) for launch in launches]
+        self.faults: list[Fault] = []  # Of the current match.
+        self.starts = 0
+        self.starting_seconds = 0.0
+        self._table = table
+        self._limits = limits
+        self._warden = warden
+        self._clock = Clock(limits.memory, patrol)
+        self._hello = hello_line(table)
+        self._seated: Mapping[Seat, Player] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        self._clock.stop_all(gently=kind is None)
+
+    def play(self, referee: Referee, deal: Deal, seated: Mapping[Seat, Player]) -> Outcome:
+        """One whole match, with a bot in every seat."""
+        self.begin(referee, deal, seated)
+        while referee.waiting:
+            referee.answer(self.ask(referee))
+        return self.end(referee)
+
+    def begin(self, referee: Referee, deal: Deal, seated: Mapping[Seat, Player]) -> None:
+        self._seated, self.faults = seated, []
+        for seat, player in seated.items():
+            player.opening = start_line(self._table, deal, seat)
+            player.thinking = player.slowest = 0.0
+        if absent := {seat: player for seat, player in seated.items() if player.process is None}:
+            self.faults += self.start(absent)
+            if self.faults:
+                referee.forfeit([fault.seat for fault in self.faults])
+
+    def start(self, players: Mapping[Seat, Player]) -> list[Fault]:
+        """Start processes, and wait for each one's `ready`."""
+        began, faults, started = monotonic(), [], {}
+        for seat, player in players.items():
+            try:
+                bot = BotProcess(player.launch, self._limits, self._warden, player.note_stderr)
+            except CannotRun as error:
+                faults.append(Fault(seat, "crash", printable(str(error))))
+                continue
+            player.process = started[seat] = bot
+            self._clock.watch(bot)
+            bot.send(self._hello)
+        self._clock.await_answers(list(started.values()), self._limits.startup_time)
+        for seat, bot in started.items():
+            line = bot.answer
+            if isinstance(line, bytes):
+                try:
+                    games = parse_ready(line).games
+                    players[seat].games = games and [loose_name(game) for game in games]
+                    continue
+                except BadLine as bad:
+                    bot.answer = bad
+            faults.append(self._dismiss(seat, players[seat], 0, self._hello, line))
+        self.starts += len(started)
+        self.starting_seconds += monotonic() - began
+        return faults
+
+    def ask(self, referee: Referee) -> dict[Seat, int | None]:
+        """Put the waiting bots' questions to them, all at once. None: the bot faulted."""
+        seated = self._seated
+        return self._ask({seat: referee.question(seat) for seat in referee.waiting if seat in seated})
+
+    def end(self, referee: Referee) -> Outcome:
+        outcome = referee.outcome()
+        for seat, player in self._seated.items():
+            if player.process:
+                ending = End(list(outcome.ranks), list(outcome.scores), referee.last_events(seat))
+                player.process.send(player.opening + encode(ending))
+                player.process.matches += 1
+        self.faults.sort(key=lambda fault: fault.seat)
+        return outcome
+
+    def _ask(self, questions: Mapping[Seat, Question]) -> dict[Seat, int | None]:
+        game, choices, asked, bots = self._table.game, dict[Seat, int | None](), [], []
+        for seat, question in questions.items():
+            player = self._seated[seat]
+            if player.opening and not self._ready_for_match(seat, player, question.id):
+                choices[seat] = None
+            else:
+                asked.append((seat, player, question, encode(Act(question.id, game, *question[1:]))))
+        for _, player, _, request in asked:
+            assert player.process
+            player.process.send(player.opening + request)
+            bots.append(player.process)
+        self._clock.await_answers(bots, self._table.move_time)
+        for (seat, player, question, request), bot in zip(asked, bots, strict=True):
+            line = bot.answer
+            player.thinking += bot.seconds
+            player.slowest = max(player.slowest, bot.seconds)
+            if isinstance(line, bytes):
+                try:
+                    choices[seat] = parse_choice(line, question.id, len(question.legal))
+                    player.opening = b""
+                    continue
+                except BadLine as bad:
+                    bot.answer = bad
+            if player.opening and bot.matches and _left_over_from_last_match(bot):
+                self._retire(player)
+                choices |= self._ask({seat: question})
+            else:
+                self.faults.append(self._dismiss(seat, player, question.id, request, line))
+                choices[seat] = None
+        return choices
+
+    def _ready_for_match(self, seat: Seat, player: Player, request_id: int) -> bool:
+        """Before a match's first request, replace a process that did not get through the last `end`."""
+        bot = player.process
+        if bot and bot.matches:
+            bot.stderr_tail = b""
+            patience = max(self._table.move_time, _CATCH_UP_SECONDS)
+            if bot.over_memory or not self._clock.await_reading(bot, patience):
+                self._retire(player)
+        if player.process is None:
+            self.faults += [replace(fault, request_id=request_id) for fault in self.start({seat: player})]
+        return player.process is not None
+
+    def _retire(self, player: Player) -> None:
+        assert player.process
+        self._clock.stop(player.process)
+        player.process = None
+
+    def _dismiss(self, seat: Seat, player: Player, request_id: int, request: bytes, line: object) -> Fault:
+        bot = player.process
+        assert bot
+        exit_code = bot.exit_code(patience=0.5) if bot.answer == "ended" else None
+        self._retire(player)
+        starting = request_id == 0
+        time_limit = self._limits.startup_time if starting else self._table.move_time
+        kind, message = diagnose(bot, exit_code, self._limits, time_limit, starting=starting)
+        reply = line if isinstance(line, bytes) else bot.reader.unfinished
+        return Fault(
+            seat,
+            kind,
+            message,
+            request_id,
+            request.decode().strip(),
+            printable(reply[:_KEPT_REPLY_BYTES].decode(errors="replace")),
+            round(bot.seconds, 4),
+            bot.cpu_seconds,
+            player.launch.readable(bot.stderr_tail),
+        )
+
+
+def _left_over_from_last_match(bot: BotProcess) -> bool:
+    """Whether a first request failed through what the bot did once the last match was over.
+
+    A fresh process is then asked, so that no result depends on where a batch happens to begin.
+    """
+    if isinstance(bot.answer, BadLine):
+        return bot.answer.stray
+    return bot.answer == "ended" and bot.has_unread_input()

@@ -1,0 +1,27 @@
+"""What a bot may use, apart from the move time, which belongs to the table."""
+
+import math
+from dataclasses import dataclass
+
+from arena.core import UsageError
+
+KIB = 1024
+MIB = 1024 * KIB
+
+
+@dataclass(frozen=True)
+class Limits:
+    startup_time: float = 10.0  # Seconds from launch to `ready`.
+    memory: int = 2048 * MIB  # Resident bytes of a bot and its children.
+    max_line: int = MIB
+    log_size: int = 64 * KIB  # The end of a bot's stderr that a run keeps.
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.startup_time) and self.startup_time > 0):
+            raise UsageError("--startup-time must be a number of seconds above 0, such as 10")
+        if self.memory < 16 * MIB:
+            raise UsageError("--memory must be at least 16M; give a size such as 512M or 2G")
+        if not KIB <= self.max_line <= 16 * MIB:
+            raise UsageError("--max-line must be from 1K to 16M")
+        if not KIB <= self.log_size <= 16 * MIB:
+            raise UsageError("--log-size must be from 1K to 16M")

@@ -1,0 +1,104 @@
+"""bot.toml, read as people really type it."""
+
+import json
+import re
+import shlex
+import tomllib
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from arena.core import UsageError
+from arena.core.text import decode_file
+
+MANIFEST = "bot.toml"
+FORMAT = 1
+MAX_BYTES = 64 * 1024
+
+_KEYS = ("command", "build", "python", "default", "format")
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SHELL_SYNTAX = re.compile(r"[|&;<>$*`\n]|^\w+=|^exec ")
+_PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u3000\uff1d", '"""\'\'  =')
+
+
+@dataclass(frozen=True)
+class Manifest:
+    command: tuple[str, ...] = ()
+    build: tuple[str, ...] = ()
+    python: str = ""  # The author's own interpreter or virtual environment.
+    default: bool = True
+
+
+def parse_manifest(content: bytes) -> Manifest:
+    if len(content) > MAX_BYTES:
+        raise UsageError(f"{MANIFEST} is larger than {MAX_BYTES // 1024} KiB; it needs only a few lines")
+    fields = _known_fields(_parse_toml(decode_file(content, MANIFEST)))
+    if str(fields.get("format", FORMAT)).strip() != str(FORMAT):
+        raise UsageError(f"{MANIFEST} has format {fields['format']!r}; write 1, or upgrade arena")
+    python = fields.get("python", "")
+    if not isinstance(python, str):
+        raise UsageError(f'`python` in {MANIFEST} must be a path, such as python = ".venv"')
+    default = _SWITCHES.get(str(fields.get("default", True)).strip().lower())
+    if default is None:
+        raise UsageError(f"`default` in {MANIFEST} must be true or false, not {fields['default']!r}")
+    return Manifest(_command(fields, "command"), _command(fields, "build"), python.strip(), default)
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads("\n".join(map(_mended, text.translate(_PLAIN_PUNCTUATION).split("\n"))))
+    except (ValueError, RecursionError) as error:
+        raise UsageError(
+            f'{MANIFEST} is not valid TOML: {error}; write lines such as command = "node bot.js", '
+            "with / in paths"
+        ) from None
+
+
+def _mended(line: str) -> str:
+    """`key: value` or a value without quotes, as proper TOML."""
+    typed = re.fullmatch(r"\s*(\w+)\s*[=:]\s*(.*?)\s*", line)
+    if not typed:
+        return line.strip()
+    key, value = typed.groups()
+    if not value.startswith(('"', "'", "[")):
+        value = json.dumps(re.sub(r"\s+#.*", "", value), ensure_ascii=False)
+    return f"{key} = {value}"
+
+
+def _known_fields(document: dict[str, Any]) -> dict[str, Any]:
+    """Other keys, such as `author`, are the author's own business, unless they look like a slip."""
+    items = list(document.items())
+    for key, value in document.items():
+        if key.strip().lower() == "bot" and isinstance(value, dict):
+            items += value.items()
+    fields: dict[str, Any] = {}
+    for typed, value in items:
+        key = typed.strip().lower()
+        if key in fields:
+            raise UsageError(f"{MANIFEST} gives `{key}` twice; keep one")
+        if key in _KEYS:
+            fields[key] = value
+        elif near := ["command"] if key in ("cmd", "run") else get_close_matches(key, _KEYS, 1, 0.75):
+            raise UsageError(f"{MANIFEST} has the unknown key {typed!r}; did you mean `{near[0]}`?")
+    return fields
+
+
+def _command(fields: dict[str, Any], key: str) -> tuple[str, ...]:
+    value = fields.get(key, [])
+    parts = [value] if isinstance(value, str) else value
+    if not isinstance(parts, list) or not all(type(part) in (str, int, float) for part in parts):
+        raise UsageError(f'`{key}` in {MANIFEST} must be text or a list of words, such as "node bot.js"')
+    words = [str(part).strip() for part in parts]
+    if any(re.search(r"[\x00-\x08\x0b-\x1f]|^\.\\", word) for word in words):
+        raise UsageError(f"`{key}` in {MANIFEST} has a backslash in a path; write / instead")
+    if len(words) != 1:
+        return tuple(words)
+    if _SHELL_SYNTAX.search(words[0]):
+        return ("sh", "-c", words[0])
+    try:
+        return tuple(shlex.split(words[0]))
+    except ValueError:
+        raise UsageError(f"`{key}` in {MANIFEST} has a quote that is never closed; close it") from None

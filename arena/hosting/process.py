@@ -1,0 +1,136 @@
+"""One running bot: its pipes, its log, and its answer to the line that it was last sent."""
+
+import errno
+import fcntl
+import os
+import subprocess
+import termios
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
+from arena.hosting.install import Launch
+from arena.hosting.limits import Limits
+from arena.hosting.usage import CpuUse
+from arena.hosting.warden import Warden
+from arena.wire.codec import BadLine
+from arena.wire.lines import LineReader
+
+Trouble = Literal["ended", "timeout", "memory"]
+
+_CHUNK = 65536
+_TAIL_BYTES = 4000
+_BOTS_OWN_ERRORS = (errno.ENOEXEC, errno.EACCES, errno.ENOENT)
+
+
+class CannotRun(Exception):
+    """The bot's program is not one that this machine can run."""
+
+
+class BotProcess:
+    def __init__(
+        self, launch: Launch, limits: Limits, warden: Warden, on_stderr: Callable[[bytes], None]
+    ) -> None:
+        self.launch = launch
+        self.reader = LineReader(limits.max_line)
+        self.answer: bytes | BadLine | Trouble | None = None
+        self.seconds = 0.0  # On its clock, for the last answer.
+        self.cpu_before: CpuUse | None = None
+        self.cpu_seconds: float | None = None  # For a move that timed out.
+        self.over_memory = False
+        self.unsent = b""
+        self.stderr_tail = b""
+        self.matches = 0
+        self._warden = warden
+        self._on_stderr = on_stderr
+        self._descriptors: list[int] = []
+        try:
+            # We keep the bot's end of its input too, to see how much it has yet to read.
+            self._unread, self.stdin = self._pipe()
+            self.stdout, its_stdout = self._pipe()
+            self.stderr, its_stderr = self._pipe()
+            self._process = self._spawn((self._unread, its_stdout, its_stderr))
+        except BaseException:
+            self._close(*self._descriptors)
+            raise
+        self._close(its_stdout, its_stderr)
+        self.pid = self._process.pid
+        for descriptor in (self.stdin, self.stdout, self.stderr):
+            os.set_blocking(descriptor, False)
+
+    def send(self, data: bytes = b"") -> None:
+        """Write what the pipe takes now, and keep the rest."""
+        data = self.unsent + data
+        try:
+            self.unsent = data[os.write(self.stdin, data) :]
+        except BlockingIOError:
+            self.unsent = data
+
+    def read_stdout(self) -> None:
+        if data := os.read(self.stdout, _CHUNK):
+            self.reader.feed(data)
+            self.take_line()
+        else:
+            self.answer = "ended"
+
+    def take_line(self) -> None:
+        try:
+            self.answer = self.reader.next_line()
+        except BadLine as bad:
+            self.answer = bad
+
+    def read_stderr(self) -> bool:
+        """False once there is nothing more to read."""
+        try:
+            data = os.read(self.stderr, _CHUNK)
+        except BlockingIOError:
+            return False
+        if data:
+            self.stderr_tail = (self.stderr_tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+            self._on_stderr(data)
+        return bool(data)
+
+    def has_unread_input(self) -> bool:
+        return bool(self.unsent) or any(fcntl.ioctl(self._unread, termios.FIONREAD, bytes(4)))
+
+    def exit_code(self, patience: float = 0.0) -> int | None:
+        if patience:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(patience)
+        return self._process.poll()
+
+    def end_input(self) -> None:
+        self._close(self.stdin)
+
+    def kill(self) -> None:
+        self._warden.kill(self._process)
+
+    def close(self) -> None:
+        """End the bot and its children, keeping the last of its stderr."""
+        self.kill()
+        for _ in range(32):  # Bounded, in case a child that got away still writes.
+            if not self.read_stderr():
+                break
+        self._close(*self._descriptors)
+
+    def _spawn(self, pipes: tuple[int, int, int]) -> "subprocess.Popen[bytes]":
+        launch = self.launch
+        try:
+            return self._warden.spawn(launch.command, launch.folder, launch.environment, pipes)
+        except OSError as error:
+            if error.errno in _BOTS_OWN_ERRORS and error.filename != launch.folder:
+                raise CannotRun(
+                    f"cannot run {launch.command[0]!r}: {error.strerror}; build it for this machine, "
+                    "or give it a #! line"
+                ) from None
+            raise
+
+    def _pipe(self) -> tuple[int, int]:
+        ends = os.pipe()
+        self._descriptors += ends
+        return ends
+
+    def _close(self, *descriptors: int) -> None:
+        for descriptor in descriptors:
+            self._descriptors.remove(descriptor)
+            os.close(descriptor)

@@ -1,0 +1,1 @@
+"""Protocol messages and line framing, with no I/O."""

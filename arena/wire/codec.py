@@ -1,0 +1,103 @@
+"""Messages to lines and back. Whatever a bot sends gives a message or a BadLine, never another error."""
+
+from collections.abc import Callable
+from typing import Any
+
+import cattrs
+import orjson
+
+from arena.core.records import FaultKind
+from arena.core.text import printable
+from arena.wire.messages import Act, End, Hello, Outgoing, Ready, Reply, Start
+
+QUOTED_CHARACTERS = 120
+
+
+class BadLine(Exception):
+    """A bot's line is not what was asked for. `stray` lines are not even an attempt at the answer."""
+
+    def __init__(self, kind: FaultKind, message: str, *, stray: bool = False) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.stray = stray
+
+
+def _exactly(value: Any, expected: type) -> Any:
+    # Left to itself, cattrs turns "3", true and 3.7 into integers.
+    if type(value) is not expected:
+        raise TypeError(f"{value!r} is no {expected.__name__}")
+    return value
+
+
+_converter = cattrs.Converter(detailed_validation=False)
+_converter.register_structure_hook(int, _exactly)
+_converter.register_structure_hook_func(
+    lambda hint: hint == list[str], lambda names, _: [_exactly(name, str) for name in _exactly(names, list)]
+)
+_structure_ready = _converter.get_structure_hook(Ready)
+_structure_reply = _converter.get_structure_hook(Reply)
+_unstructure: dict[type, Callable[[Any], Any]] = {
+    message: _converter.get_unstructure_hook(message) for message in (Hello, Start, Act, End)
+}
+
+
+def encode(message: Outgoing) -> bytes:
+    return orjson.dumps(_unstructure[type(message)](message), option=orjson.OPT_APPEND_NEWLINE)
+
+
+def quote(line: bytes) -> str:
+    text = line[: 4 * QUOTED_CHARACTERS].decode(errors="replace")
+    return f"`{printable(text[:QUOTED_CHARACTERS])}{'...' if len(text) > QUOTED_CHARACTERS else ''}`"
+
+
+def _json_object(line: bytes) -> dict[str, Any]:
+    try:
+        value = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        value = None
+    if type(value) is dict:
+        return value
+    advice = "stdout is only for replies, so print anything else to stderr"
+    if line.startswith(b"{'"):
+        advice = "write replies with json.dumps, and print anything else to stderr"
+    raise BadLine(
+        "malformed", f"wrote {quote(line)} to stdout, which is no JSON object; {advice}", stray=True
+    )
+
+
+def parse_ready(line: bytes) -> Ready:
+    fields = _json_object(line)
+    try:
+        ready: Ready = _structure_ready(fields, Ready)
+    except Exception:
+        raise BadLine(
+            "malformed",
+            f'answered `hello` with {quote(line)}; send {{"type":"ready"}}, '
+            'where any "games" is a list of names',
+        ) from None
+    return ready
+
+
+def parse_choice(line: bytes, request_id: int, legal_count: int) -> int:
+    fields = _json_object(line)
+    try:
+        reply: Reply = _structure_reply(fields, Reply)
+    except (KeyError, TypeError):
+        raise BadLine(
+            "malformed",
+            f'replied {quote(line)}; send {{"id":{request_id},"choice":N}}, where N is an integer index '
+            "into `legal`, and print anything else to stderr",
+            stray="choice" not in fields,
+        ) from None
+    if reply.id != request_id:
+        raise BadLine(
+            "malformed",
+            f"replied {quote(line)} to request {request_id}; answer each `act` once, with its own id",
+            stray=True,
+        )
+    if not 0 <= reply.choice < legal_count:
+        raise BadLine(
+            "illegal",
+            f"chose {reply.choice}, but `legal` has {legal_count} actions; choose 0 to {legal_count - 1}",
+        )
+    return reply.choice

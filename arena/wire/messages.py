@@ -1,0 +1,63 @@
+"""The messages of protocol 1, as protocol/README.md specifies them."""
+
+from typing import Literal
+
+from attrs import define, field
+
+PROTOCOL = 1
+
+
+@define
+class Hello:
+    type: str = field(default="hello", kw_only=True)
+    protocol: int = field(default=PROTOCOL, kw_only=True)
+    game: str
+    variant: str
+    options: dict[str, str]
+    players: int
+    move_time: float
+    setup: object
+
+
+@define
+class Start:
+    type: str = field(default="start", kw_only=True)
+    game: str
+    variant: str
+    players: int
+    seat: int
+    seed: int
+
+
+@define
+class Act:
+    type: str = field(default="act", kw_only=True)
+    id: int
+    game: str
+    decision: str
+    view: object
+    events: object
+    legal: object
+
+
+@define
+class End:
+    type: str = field(default="end", kw_only=True)
+    ranks: list[int]
+    scores: list[int]
+    events: object
+
+
+@define
+class Ready:
+    type: Literal["ready"]
+    games: list[str] | None = None
+
+
+@define
+class Reply:
+    id: int
+    choice: int
+
+
+Outgoing = Hello | Start | Act | End
