@@ -71,26 +71,35 @@ class Margin(NamedTuple):
 def margin_of(terms: Sequence[tuple[float, Share]], other_variance: float = 0.0) -> Margin:
     """The margin of a weighted sum of shares."""
     errors, parts = [0.0] * GROUPS, [0.0] * GROUPS
-    pull = seen_in_step = unseen_in_step = unseen_apart = 0.0
     for weight, share in terms:
         size = abs(weight)
         for group, part, error in share.groups:
             errors[group] += weight * error
             parts[group] += size * part
-        pull += weight * share.pull
-        seen_in_step += size * share.seen_error
-        unseen_in_step += size * share.unseen_error
-        unseen_apart += (size * share.unseen_error) ** 2
     seen = sum([error * error for error in errors])
     crowding = sum([part * part for part in parts])
     groups = sum(parts) ** 2 / crowding if crowding else 1.0  # Fewer, if some weigh more than others.
 
     # Unseen deals are taken to move the shares in step as far as the seen ones did; wholly, if none tell.
+    seen_in_step = sum(abs(weight) * share.seen_error for weight, share in terms)
     in_step = seen / seen_in_step**2 if groups > 1.5 and seen_in_step > 1e-9 else 1.0
-    unseen = in_step * unseen_in_step**2 + (1 - in_step) * unseen_apart
+    pull, unseen = _unseen_deals(terms, groups, in_step)
     variance = seen * groups / max(groups - 1, 0.5) + unseen + other_variance
     freedom = groups - 1 + 2 * UNSEEN_DEALS * in_step
-    return Margin(in_step * pull, student_t(freedom) * sqrt(variance))
+    return Margin(pull, student_t(freedom) * sqrt(variance))
+
+
+def _unseen_deals(terms: Sequence[tuple[float, Share]], groups: float, in_step: float) -> tuple[float, float]:
+    """How far they would move the sum, and the variance that they would add."""
+    pull = together = apart = largest = 0.0
+    for weight, share in terms:
+        taking_part = min(1.0, share.deals / groups)  # With sampled line-ups, a pair sits most deals out.
+        error = abs(weight) * share.unseen_error
+        pull += taking_part * weight * share.pull
+        together += taking_part * error
+        apart += taking_part * error * error
+        largest = max(largest, error)
+    return in_step * pull, max(in_step * together**2 + (1 - in_step) * apart, largest**2)
 
 
 def share_with_interval(sums: DealSums) -> tuple[float, tuple[float, float]]:

@@ -1,0 +1,23 @@
+"""The coverage benchmark is only as good as the truth that it measures against."""
+
+from random import Random
+
+import pytest
+
+from arena.ratings.intervals import share_with_interval
+from benchmarks.coverage import Field, Figure
+
+
+@pytest.mark.parametrize("settings", [{"circle": 1}, {"collapse": 0.2}, {"players": 3}])
+def test_a_long_simulation_ends_at_the_stated_truth(settings):
+    field = Field("long", bots=4, rounds=3000, runs=1, **settings)
+    points = field.play(Random(1))
+    scores = [points.scores().score(bot, range(4))[0] for bot in range(4)]
+    assert scores == pytest.approx([field.true_score(bot) for bot in range(4)], abs=0.015)
+    first_seat, _ = share_with_interval(points.seats[0].fair())
+    assert first_seat == pytest.approx(field.true_first_seat_score(), abs=0.015)
+
+
+@pytest.mark.parametrize(("value", "met"), [(92.9, False), (95, True), (97.1, False), (float("nan"), False)])
+def test_a_figure_outside_its_target_is_a_miss(value, met):
+    assert Figure("coverage", value, least=93, most=97).met == met
