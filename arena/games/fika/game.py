@@ -1,8 +1,10 @@
 """FIKA behind the one game interface."""
 
+from collections.abc import Sequence
 from random import Random
 
-from arena.core import Chance, EventLog, Game, GameInfo, Variant, View
+from arena.core import Action, Chance, Event, EventLog, Game, GameInfo, Scene, Variant, View
+from arena.games.fika import drawing, words
 from arena.games.fika.board import NO_CARD, Board
 from arena.games.fika.cards import CARDS, filled_slots
 from arena.games.fika.knowledge import Knowledge, Peek, Sighting
@@ -52,3 +54,18 @@ class Fika(Game):
         unknown = [group for group in (0, 1) if group != state.peeking and not board.under[group]]
         state.hide(seat, unknown, [card for card in CARDS if card not in shown], rng)
         return state
+
+    def describe_event(self, event: Event, names: Sequence[str]) -> str:
+        return words.describe_event(event, names)
+
+    def describe_decision(self, decision: str, view: View) -> str:
+        return words.describe_decision(decision, view)
+
+    def describe_action(self, decision: str, action: Action, view: View) -> str:
+        return words.describe_action(decision, action, view)
+
+    def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
+        return drawing.draw(view, names)
+
+    def draw_event(self, event: Event, names: Sequence[str]) -> Scene | None:
+        return drawing.draw_round_end(event, names) if event["type"] == "round_end" else None
