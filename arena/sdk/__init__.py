@@ -9,9 +9,11 @@ from arena.sdk.request import IllegalAction, Request
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from arena.sdk.testing import Played, play_match, sample_request
+    from arena.sdk.work import lines_per_step
     from arena.sdk.world import World, load_game
 else:
     _LAZY = {
+        "lines_per_step": "arena.sdk.work",
         "load_game": "arena.sdk.world",
         "Played": "arena.sdk.testing",
         "play_match": "arena.sdk.testing",
@@ -30,4 +32,14 @@ else:
         return [*globals(), *_LAZY]
 
 
-__all__ = ["IllegalAction", "Played", "Request", "World", "load_game", "play_match", "run", "sample_request"]
+__all__ = [
+    "IllegalAction",
+    "Played",
+    "Request",
+    "World",
+    "lines_per_step",
+    "load_game",
+    "play_match",
+    "run",
+    "sample_request",
+]

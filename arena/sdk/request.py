@@ -45,7 +45,7 @@ class Request(Generic[ViewT, ActionT]):
         self.legal: list[ActionT] = [*act["legal"]]  # A copy, which the bot may sort or prune.
         self.seat: int = act["view"]["seat"]
         self.rng = rng
-        self._hello = hello
+        self.hello = hello
         self._offered: Sequence[Any] = act["legal"]
 
     def __repr__(self) -> str:
@@ -55,7 +55,7 @@ class Request(Generic[ViewT, ActionT]):
         """A world that fits this seat's view. Each call draws the unknown afresh, from `rng`."""
         from arena.sdk.world import imagine
 
-        return imagine(self._hello, self.decision, self.view, self.rng)
+        return imagine(self.hello, self.decision, self.view, self.rng)
 
     def index_of(self, choice: Any) -> int:
         """What to tell the arena for an action, or for an index into `legal`. Raises IllegalAction."""

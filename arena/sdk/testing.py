@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from arena.core import Seat, UsageError
 from arena.core.errors import suggest
 from arena.core.identity import Deal
+from arena.defaults import MOVE_TIME
 from arena.games.registry import (
-    DEFAULT_MOVE_TIME,
     game_class,
     make_table,
     open_game,
@@ -37,7 +37,7 @@ def play_match(
     options: Mapping[str, str] | None = None,
     seed: str | int = "0",
     round: int = 0,
-    move_time: float = DEFAULT_MOVE_TIME,
+    move_time: float = MOVE_TIME,
     prepare: Callable[[Mapping[str, Any]], object] | None = None,
     tell: Callable[[str], object] | None = None,
 ) -> Played:
@@ -91,7 +91,7 @@ def sample_request(
     variant: str | None = None,
     options: Mapping[str, str] | None = None,
     seed: str | int = "0",
-    move_time: float = DEFAULT_MOVE_TIME,
+    move_time: float = MOVE_TIME,
 ) -> Request:
     """The first request, in matches of random play, of this decision and seat for which `where` holds."""
     rng = Random(str(seed))

@@ -74,6 +74,14 @@ class World(Generic[ViewT, ActionT]):
         self._pending = None
         return self._state.outcome()
 
+    def steps_to_end(self) -> int:
+        """How many steps one random continuation takes. This world stays as it is."""
+        world, steps = self.clone(), 0
+        while world.pending():
+            world.apply({})
+            steps += 1
+        return steps
+
     def outcome(self) -> Outcome:
         """Ranks and scores as things stand."""
         return self._state.outcome()

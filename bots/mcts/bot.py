@@ -11,13 +11,13 @@ from math import log, sqrt
 from random import Random
 from typing import Any
 
-from arena.sdk import Request, World, load_game, run
+from arena.sdk import Request, World, lines_per_step, run
 
-# Work is counted, never timed, so that matches repeat. Its unit is one step of a rollout.
-WORK_PER_SECOND = 12_000  # Of the move time. Doing it takes about a tenth of that second.
-WORK_TO_IMAGINE = 10
-WORK_PER_NODE = 3
-WORK_PER_ACTION = 0.3
+# Work is counted in lines of Python, and never timed, so that matches repeat.
+WORK_PER_SECOND = 480_000  # Of the move time. Doing it takes about a tenth of that second.
+WORK_TO_IMAGINE = 200
+WORK_PER_PICK = 80
+WORK_PER_ACTION = 15
 EXPLORATION = 0.5
 
 
@@ -56,7 +56,7 @@ def explore(root: Node, world: World, rng: Random) -> float:
         path += [(seat, record) for seat, (_, record) in picks.items()]
         known = all(record.tried for _, record in picks.values())
         node = node.children[tuple(record for _, record in picks.values())]
-        work += sum(WORK_PER_NODE + WORK_PER_ACTION * len(legal) for _, legal in pending.values())
+        work += sum(WORK_PER_PICK + WORK_PER_ACTION * len(legal) for _, legal in pending.values())
     world.roll_out()
     shares = world.shares()
     for seat, record in path:
@@ -65,16 +65,9 @@ def explore(root: Node, world: World, rng: Random) -> float:
     return work
 
 
-def steps_left(world: World) -> int:
-    steps = 0
-    while world.pending():
-        world.apply({})
-        steps += 1
-    return steps
-
-
 def choose(request: Request) -> Any:
-    rollout = max(steps_left(request.imagine()) for _ in range(2))
+    steps = max(request.imagine().steps_to_end(), request.imagine().steps_to_end())
+    rollout = steps * lines_per_step(request.hello)
     root, budget = Node(), WORK_PER_SECOND * request.move_time
     while budget > 0:
         budget -= WORK_TO_IMAGINE + rollout + explore(root, request.imagine(), request.rng)
@@ -87,4 +80,4 @@ def choose(request: Request) -> Any:
 
 
 if __name__ == "__main__":
-    run(choose, prepare=load_game)
+    run(choose, prepare=lines_per_step)

@@ -11,6 +11,7 @@ from arena.core.errors import suggest
 from arena.core.identity import Deal
 from arena.core.records import Table
 from arena.core.text import counted, loose_name
+from arena.defaults import MOVE_TIME
 from arena.games.conformance.findings import Breach, require, require_plain, require_same, through_json
 from arena.games.conformance.inspection import Inspector
 from arena.games.conformance.repetition import (
@@ -21,7 +22,7 @@ from arena.games.conformance.repetition import (
     random_match,
 )
 from arena.games.conformance.rollouts import check_play_out
-from arena.games.registry import DEFAULT_MOVE_TIME, _with_defaults, game_class
+from arena.games.registry import _with_defaults, game_class
 from arena.referee.referee import GameError
 
 # Unless told how many matches to play, the tables share this many steps, so long games get fewer.
@@ -131,7 +132,7 @@ class _Trial:
         require_plain(dict(setup), "setup")
         info = rules.info
         self.table = Table(
-            info.name, variant, dict(options), info.rules_version, players, DEFAULT_MOVE_TIME, dict(setup)
+            info.name, variant, dict(options), info.rules_version, players, MOVE_TIME, dict(setup)
         )
         game = build(rules, self.table)
         bots_game = rules(variant, players, through_json(dict(options)), through_json(dict(setup)))
