@@ -111,7 +111,7 @@ def counted_as(card: Card, score: CafeScore, slot: int) -> str:
 def verdict(event: Event, names: Sequence[str]) -> str:
     """Who won a round, and how."""
     winner, coins = event["winner"], event["coins"]
-    how = f"{coins[winner]} to {coins[1 - winner]}" if coins[0] != coins[1] else "on the tie-break"
+    how = f"by {coins[winner]} to {coins[1 - winner]}" if coins[0] != coins[1] else "on the tie-break"
     match = ", and the match" if event["tips"][winner] == TIPS_TO_WIN else ""
     return f"{names[winner]} wins round {event['round']} {how}{match}"
 
