@@ -12,19 +12,20 @@ from expert_dicy_cards_value import Estimator, Tables, hand_of
 from arena.games.dicy_cards import TARGET_SCORE, DicyView
 from arena.sdk import Request
 
-# It looks one reroll ahead, and one more from each of these move times up. Four exhaust a hand.
-DEEPER_FROM = (0.1, 0.5, 2.0)
+# It looks one reroll ahead, and one more from each of these move times a seat. Four exhaust a hand.
+DEEPER_FROM = (0.05, 0.25, 1.0)
 
 # A reroll that trails the best choice by more than this, in log-odds, is searched no deeper.
 MARGIN = 0.3
-FINISH_MARGIN = 0.9
+FINISH_MARGIN = 0.9  # Wider once anyone needs few points, when one throw can decide the match.
 FINISH_NEED = 30
 
 NOISE = 1e-9  # A reroll must gain more than rounding can.
 
 
 def make_strategy(hello: Mapping[str, Any]) -> Callable[[Request], Any]:
-    return Expert(hello["variant"], depth=1 + bisect_right(DEEPER_FROM, hello["move_time"])).choose
+    depth = 1 + bisect_right(DEEPER_FROM, hello["move_time"] / hello["players"])
+    return Expert(hello["variant"], depth).choose
 
 
 class Expert:

@@ -125,11 +125,11 @@ class Estimator:
         return 1.0 if deficit < 0 else chances[deficit] / CERTAIN if deficit < len(chances) else 0.0
 
     def _look_up(self, hand: int, rival_hand: int) -> Vector:
-        return [float(number) for number in self._stored["hands"][hand * HANDS + rival_hand]]
+        return tuple(map(float, self._stored["hands"][hand * HANDS + rival_hand]))
 
     def _compose(self, hand: int, rival_hand: int) -> Vector:
         both = map(add, self._hand_vector("mover", hand), self._hand_vector("rival", rival_hand))
-        return list(map(add, both, self._stored["counts"][count_pair(hand, rival_hand)]))
+        return tuple(map(add, both, self._stored["counts"][count_pair(hand, rival_hand)]))
 
     def _from_features(self, role: str, hand: int) -> Vector:
         features = hand_features(self.cards, hand, self._stored["solitaire"][cards_key(self.cards)])
@@ -137,7 +137,8 @@ class Estimator:
 
 
 def weighted_sum(weights: Vector, vectors: Sequence[Vector]) -> Vector:
-    return [sum(map(mul, weights, column)) for column in zip(*vectors, strict=True)]
+    # Thousands of these are cached, and the garbage collector passes over tuples of floats.
+    return tuple([sum(map(mul, weights, column)) for column in zip(*vectors, strict=True)])
 
 
 def _final(lead: int) -> float:
