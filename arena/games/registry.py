@@ -9,9 +9,9 @@ from arena.core import Game, GameInfo
 from arena.core.errors import ArenaError, UsageError, suggest
 from arena.core.records import Table
 from arena.core.text import loose_name
+from arena.defaults import MOVE_TIME
 
 ENTRY_POINT_GROUP = "arena.games"
-DEFAULT_MOVE_TIME = 1.0
 MAX_MOVE_TIME = 86_400.0
 
 
@@ -59,7 +59,7 @@ def make_table(
     variant: str | None = None,
     players: int = 2,
     options: Mapping[str, str] | None = None,
-    move_time: float = DEFAULT_MOVE_TIME,
+    move_time: float = MOVE_TIME,
 ) -> Table:
     """Check what a user asked for, and read any file that the options name."""
     rules = game_class(game)

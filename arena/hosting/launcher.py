@@ -44,6 +44,10 @@ def main() -> None:
         source = file.read()
     if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
         source = source.decode("utf-16").encode()
+    if "ARENA_DEBUG" in os.environ:
+        from runpy import run_path
+
+        run_path(os.path.dirname(__file__) + "/debugger.py")["attach"](os.path.dirname(script))
     bot = type(sys)("__main__")
     bot.__file__ = script
     sys.modules["_arena_launcher"], sys.modules["__main__"] = sys.modules["__main__"], bot

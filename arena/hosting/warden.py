@@ -50,7 +50,10 @@ class Warden:
     def spawn(
         self, command: Sequence[str], folder: str, environment: Mapping[str, str], pipes: Sequence[int]
     ) -> "subprocess.Popen[bytes]":
-        """Start a process on the descriptors `pipes`, in a session of its own, away from the terminal."""
+        """Start a process on the descriptors `pipes`, in a session of its own, away from the terminal.
+
+        The first three are its standard streams, and it inherits any others.
+        """
         process = subprocess.Popen(
             command,
             cwd=folder,
@@ -58,6 +61,7 @@ class Warden:
             stdin=pipes[0],
             stdout=pipes[1],
             stderr=pipes[2],
+            pass_fds=pipes[3:],
             start_new_session=True,
         )
         with self._lock:

@@ -1,0 +1,79 @@
+"""Thin commands over the library. Each imports what it needs when it runs, so that the rest start quickly."""
+
+import errno
+import io
+import os
+import signal
+import sys
+
+import typer
+
+from arena import __version__
+from arena.cli import authoring, games, results, running
+from arena.cli.console import say
+from arena.core.errors import ArenaError, UsageError
+
+_HELP = """Pit game bots against each other, and get ratings that you can trust.
+
+\b
+Examples:
+  arena new mine
+  arena tournament --game fika --rounds 500
+  arena compare mine greedy --game fika
+"""
+
+app = typer.Typer(
+    help=_HELP,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for command in (
+    *(running.tournament, running.resume, results.tournaments, results.ratings),
+    *(authoring.new, authoring.check, running.match, running.compare),
+    *(results.matches, results.replay, authoring.debug, results.logs, results.export, results.verify),
+    *(games.games, games.check_game),
+):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"arena {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+) -> None:
+    pass
+
+
+def main() -> None:
+    # A shell ignores SIGINT for a background job, but whoever sends one means it. nohup is respected.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        games.mount_game_commands(app, sys.argv[1:2])
+        app(prog_name="arena")
+    except ArenaError as error:
+        say(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        remedy = {
+            errno.ENOSPC: "free some disk space",
+            errno.EFBIG: "free some disk space",
+            errno.EMFILE: "lower --jobs, or raise `ulimit -n`",
+        }.get(error.errno or 0, "mend that")
+        place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+        say(f"Error: {place}{error.strerror or error}; {remedy}, and try again")
+        sys.exit(1)

@@ -1,0 +1,270 @@
+"""The commands that read stored results."""
+
+import json
+import sys
+from collections import deque
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+import arena
+from arena.cli import flags
+from arena.cli.console import Meter, db_flag, say, show
+from arena.core.errors import UsageError, suggest
+from arena.core.text import counted
+
+if TYPE_CHECKING:
+    from arena.referee.narration import Step
+
+_MOST_PROBLEMS_SHOWN = 50
+
+
+def ratings(
+    game: flags.GameOrAll = "all",
+    output: Annotated[
+        Literal["table", "json", "csv", "markdown"], Option("--format", help="How to print.")
+    ] = "table",
+    part: Annotated[
+        Literal["ratings", "pairs", "seats"] | None,
+        Option("--show", help="Only the ratings, each pair's results, or the seats' advantage."),
+    ] = None,
+    tournament: flags.Tournament = None,
+    all_versions: Annotated[bool, Option("--all-versions", help="Also bots' earlier versions.")] = False,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Show the ratings, the head-to-head scores and the seats' advantage.
+
+    \b
+    Examples:
+      arena ratings --game fika
+      arena ratings --tournament last --format csv > marks.csv
+    """
+    from arena.report import formats
+    from arena.report import ratings as text
+
+    boards = arena.read_ratings(game, tournament=tournament, all_versions=all_versions, db=db)
+    if not boards:
+        say("There are no rated matches to show; `arena tournament` plays some.")
+    if output in ("json", "csv"):
+        rows_of = {"pairs": formats.pair_rows, "seats": formats.seat_rows}.get(part or "")
+        rows = [
+            row
+            for board in boards
+            for row in (rows_of(board) if rows_of else board.rows(with_status=bool(tournament)))
+        ]
+        if output == "csv":
+            formats.write_csv(rows, sys.stdout)
+        else:
+            show(json.dumps(rows, indent=2))
+    elif boards and output == "markdown":
+        show("\n\n".join(formats.markdown(board, part or "ratings") for board in boards))
+    elif boards:
+        show("\n\n".join(text.leaderboard_text(board, part) for board in boards))
+
+
+def tournaments(
+    output: Annotated[Literal["table", "json"], Option("--format", help="How to print.")] = "table",
+    db: flags.Db = flags.DB,
+) -> None:
+    """List the tournaments.
+
+    \b
+    Examples:
+      arena tournaments
+      arena tournaments --format json
+    """
+    from arena.report.text import grid
+    from arena.tournament.reading import list_tournaments
+
+    rows = list_tournaments(db)
+    if output == "json":
+        show(json.dumps(rows, indent=2))
+        return
+    cells = (
+        (
+            *(row["id"], row["created"][:16].replace("T", " "), ", ".join(row["games"]), len(row["bots"])),
+            *(row["rounds"] or "-", row["matches"], row["status"]),
+        )
+        for row in rows
+    )
+    show(grid(("id", "started (UTC)", "games", "bots", "rounds", "matches", "status"), cells, left=["games"]))
+
+
+def export(
+    output: Annotated[Literal["jsonl", "csv"], Option("--format", help="How to print.")] = "jsonl",
+    game: flags.GameOrAll = "all",
+    tournament: flags.Tournament = None,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Print the stored matches, in schedule order.
+
+    \b
+    Examples:
+      arena export > matches.jsonl
+      arena export --format csv --tournament last > matches.csv
+    """
+    from arena.report.formats import match_row, write_csv, write_json_lines
+
+    write = write_csv if output == "csv" else write_json_lines
+    write(map(match_row, arena.read_matches(game, tournament=tournament, db=db)), sys.stdout)
+
+
+def matches(
+    bot: Annotated[str | None, Option("--bot", metavar="NAME[@VERSION]", help="Only this bot's.")] = None,
+    opponent: Annotated[str | None, Option(metavar="NAME[@VERSION]", help="Only against this bot.")] = None,
+    result: Annotated[
+        Literal["win", "draw", "loss"] | None, Option(help="Only this result for --bot.")
+    ] = None,
+    fault: Annotated[
+        Literal["any", "crash", "timeout", "malformed", "illegal"] | None,
+        Option(help="Only with such a fault (by --bot, if given)."),
+    ] = None,
+    game: flags.GameOrAll = "all",
+    tournament: flags.Tournament = None,
+    limit: Annotated[
+        int | None,
+        Option(metavar="N", min=0, help="The last N; 0 for all. [default: 20 in a table, else all]"),
+    ] = None,
+    output: Annotated[Literal["table", "jsonl", "csv"], Option("--format", help="How to print.")] = "table",
+    db: flags.Db = flags.DB,
+) -> None:
+    """Find stored matches.
+
+    \b
+    Examples:
+      arena matches --bot mine --result loss
+      arena matches --fault timeout --tournament last
+    """
+    from arena.report.formats import match_row, write_csv, write_json_lines
+    from arena.report.matches import SHORT_ID, matches_table
+    from arena.tournament.reading import search_matches
+
+    found = search_matches(db, game, tournament, bot, opponent, result, fault)
+    if limit is None:
+        limit = 20 if output == "table" else 0
+    if output != "table":
+        write = write_csv if output == "csv" else write_json_lines
+        write(map(match_row, deque(found, limit) if limit else found), sys.stdout)
+        return
+    last = deque(enumerate(found, 1), limit or None)
+    if not last:
+        say("No stored match fits.")
+        return
+    total, example = last[-1]
+    show(matches_table([match for _, match in last]))
+    if total > len(last):
+        say(f"These are the last {len(last)} of {total:,}; --limit 0 lists all.")
+    say(f"To watch one: arena replay {example.id[:SHORT_ID]}{db_flag(db)}")
+
+
+def replay(
+    match_id: flags.MatchId,
+    seat: Annotated[
+        str | None, Option(metavar="N|NAME", help="Tell only what this seat saw. [default: everything]")
+    ] = None,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Tell a stored match move by move.
+
+    A mark such as 1:7 before a line is seat 1's decision 7, as `arena debug --pdb` counts them.
+
+    \b
+    Examples:
+      arena replay 3fa9c2
+      arena replay 3fa9c2 --seat 1
+    """
+    from arena.core.records import labels_of
+    from arena.games.registry import open_game
+    from arena.referee import replay as again
+    from arena.referee.narration import Narrator
+    from arena.report.matches import heading, result_text, step_text
+    from arena.store.database import open_store
+    from arena.store.matches import find_match
+    from arena.tournament.reading import seat_in
+
+    def tell(step: "Step") -> None:
+        if step.lines:
+            show(step_text(step))
+
+    with open_store(db) as store:
+        match = find_match(store, match_id)
+    viewer = None if seat is None else seat_in(match, seat)
+    game, names = open_game(match.table), labels_of(match.entrants)
+    seen = "" if viewer is None else f", as seat {viewer} saw it"
+    show(heading(f"Match {match.id}: {match.table.title}{seen}", names))
+    again.replay(game, match, Narrator(game, names, viewer, tell))
+    show(result_text(match, viewer))
+
+
+def logs(
+    bot: Annotated[str, Argument(metavar="NAME", help="A bot of the tournament.")],
+    tournament: Annotated[str, Option(metavar="ID|last", help="The run.")] = "last",
+    db: flags.Db = flags.DB,
+) -> None:
+    """Show the end of what a bot wrote to stderr in a tournament.
+
+    \b
+    Examples:
+      arena logs mine
+      arena logs ana --tournament 2
+    """
+    from arena.store.database import open_store
+    from arena.store.tournaments import find_tournament, load_logs
+
+    with open_store(db) as store:
+        run = find_tournament(store, tournament)
+        kept = load_logs(store, run.id)
+    names = sorted({entry.entrant.name for entry in run.entries})
+    if bot not in names:
+        raise UsageError(f"tournament {run.id} has no bot called {bot!r}; {suggest(bot, names)}")
+    if text := "".join(text for entrant, text in kept.items() if entrant.name == bot):
+        show(text.rstrip("\n"))
+    else:
+        say(f"{bot} wrote nothing to stderr in its matches of tournament {run.id}.")
+
+
+def verify(
+    tournament: Annotated[
+        str | None, Option(metavar="ID|last", help="Replay only that run's matches.")
+    ] = None,
+    repair: Annotated[bool, Option("--repair", help="Store the rebuilt ratings if they differ.")] = False,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Referee the stored matches again, with no bots, and rebuild the ratings.
+
+    Names whatever was changed, and then exits with 1.
+
+    \b
+    Examples:
+      arena verify
+      arena verify --tournament last
+    """
+    from arena.store.database import open_store
+    from arena.store.tournaments import find_tournament
+    from arena.tournament.verification import rebuild_ratings, verify_matches, verify_ratings
+
+    checked, problems = 0, []
+    with open_store(db) as store, Meter() as meter:
+        run = None if tournament is None else find_tournament(store, tournament).id
+        for checked, problem in enumerate(verify_matches(store, run), 1):
+            problems += [problem] if problem else []
+            if checked % 200 == 0:
+                meter.update(None, f"{checked:,} matches replayed")
+        wrong_ratings = verify_ratings(store)
+        repairing = repair and wrong_ratings and not problems
+        if repairing:
+            rebuild_ratings(store)
+    for problem in (*islice(problems, _MOST_PROBLEMS_SHOWN), *wrong_ratings):
+        show(problem)
+    replayed = counted(checked, "match", "matches")
+    if not problems and not wrong_ratings:
+        show(f"{replayed} replayed as stored, and the ratings follow from them.")
+        return
+    show(
+        f"Of {replayed}, {len(problems):,} did not replay as stored; "
+        f"{counted(len(wrong_ratings), 'rating')} differed."
+    )
+    if repairing:
+        show("The rebuilt ratings are now stored.")
+    raise Exit(1)

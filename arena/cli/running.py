@@ -1,0 +1,318 @@
+"""The commands that play matches."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Exit, Option
+
+import arena
+from arena import defaults
+from arena.cli import flags
+from arena.cli.console import Meter, db_flag, say, show
+from arena.core.errors import UsageError
+from arena.core.text import counted
+
+if TYPE_CHECKING:
+    from arena.referee.narration import Step
+
+
+def tournament(
+    game: Annotated[str | None, Option(metavar="GAME", help="One game, or all. [default: all]")] = None,
+    rounds: Annotated[
+        int | None, Option(metavar="N", help="Deals, each in every seating. [default: 100]")
+    ] = None,
+    bot: Annotated[
+        list[str] | None, Option("--bot", metavar="BOT", help="Replaces the default field. Repeatable.")
+    ] = None,
+    bots: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="The bots in a folder replace the default field.")
+    ] = None,
+    with_bots: Annotated[
+        list[str] | None, Option("--with", metavar="BOT", help="Adds to the field. Repeatable.")
+    ] = None,
+    gauntlet: Annotated[str | None, Option(metavar="BOT", help="Play only this bot's matches.")] = None,
+    duration: Annotated[
+        str | None, Option(metavar="TIME", help="Stop at a whole round after, say, 8h.")
+    ] = None,
+    extend: Annotated[
+        str | None, Option(metavar="ID|last", help="Add late bots or rounds to that run.")
+    ] = None,
+    variant: flags.Variant = None,
+    players: Annotated[int | None, Option(metavar="N", help="Seats at the table. [default: 2]")] = None,
+    option: flags.Options = None,
+    seed: flags.Seed = None,
+    move_time: Annotated[
+        float | None, Option(metavar="SECONDS", help="The limit for one move. [default: 1]")
+    ] = None,
+    startup_time: flags.StartupTime = None,
+    memory: flags.Memory = None,
+    max_line: flags.MaxLine = None,
+    log_size: flags.LogSize = None,
+    sandbox: flags.Sandbox = False,
+    sandbox_allow: Annotated[
+        list[Path] | None, Option(metavar="DIR", help="A runtime that the sandbox shows too. Repeatable.")
+    ] = None,
+    jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Play a round-robin and rate the bots.
+
+    The default field is random, greedy and the bots in ./bots.
+
+    \b
+    Examples:
+      arena tournament --game fika --rounds 500
+      arena tournament --game dicy-cards --players 3 --with expert
+      arena tournament --bots class/ --sandbox --duration 8h
+      arena tournament --extend last --with late/ana.py
+    """
+    given: dict[str, Any] = {
+        "game": game,
+        "variant": variant,
+        "players": players,
+        "options": flags.parse_options(option) or None,
+        "seed": seed,
+        "move_time": move_time,
+        "gauntlet": gauntlet,
+        "sandbox": sandbox or None,
+        "sandbox_allow": sandbox_allow,
+    }
+    settings = {name: value for name, value in given.items() if value is not None}
+    limits = flags.given_limits(startup_time, memory, max_line, log_size)
+    common: dict[str, Any] = {
+        "rounds": rounds,
+        "duration": flags.parse_duration(duration),
+        "folders": bots or (),
+    }
+    if extend is None:
+        common |= {"bots": bot or (), "with_bots": with_bots or (), "limits": arena.Limits(**limits)}
+        _sit(arena.run_tournament, jobs, cluster, db, **settings, **common)
+    else:
+        _refuse_changes(db, extend, {**settings, **limits})
+        _sit(
+            arena.extend_tournament,
+            jobs,
+            cluster,
+            db,
+            tournament=extend,
+            bots=[*(bot or ()), *(with_bots or ())],
+            **common,
+        )
+
+
+def _refuse_changes(db: Path, extend: str, given: dict[str, Any]) -> None:
+    """A run's settings may be typed again with --extend, but not changed."""
+    from arena.store.database import open_store
+    from arena.store.tournaments import find_tournament
+    from arena.tournament.settings import changed_setting
+
+    with open_store(db) as store:
+        run = find_tournament(store, extend)
+    if changed := changed_setting(run, given):
+        flag = "--" + changed.replace("options", "option").replace("_", "-")
+        raise UsageError(
+            f"--extend keeps the settings of tournament {run.id}, and {flag} differs; leave it out"
+        )
+
+
+def resume(
+    tournament: flags.Tournament = None,
+    jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Finish the last unfinished tournament.
+
+    The result is exactly that of an unbroken run.
+
+    \b
+    Examples:
+      arena resume
+      arena resume --tournament 3 --jobs 2
+    """
+    _sit(arena.resume_tournament, jobs, cluster, db, tournament=tournament)
+
+
+def _sit(
+    run: Callable[..., "arena.TournamentResult | None"],
+    jobs: int | None,
+    cluster: str | None,
+    db: Path,
+    **settings: Any,
+) -> None:
+    from arena.report.text import clock_time
+    from arena.tournament.sitting import Interrupted
+
+    def on_progress(progress: arena.Progress) -> None:
+        done, total, left = progress.done, progress.total, progress.seconds_left
+        text = f"{done:,} matches" if total is None else f"{done:,} of {total:,} matches"
+        text += "" if left is None or done == total else f", {clock_time(left)} left"
+        meter.update(done / total if total else None, text, last=done == total)
+
+    interrupted = False
+    try:
+        with Meter() as meter:
+            result = run(
+                **settings, jobs=jobs, cluster=cluster, db=db, on_message=say, on_progress=on_progress
+            )
+    except Interrupted as stop:
+        result, interrupted = stop.result, True
+    if result is None:
+        say("There is nothing to resume: no tournament is unfinished. `arena tournaments` lists them.")
+        return
+    _show_result(result, db)
+    go_on = f"arena resume{db_flag(db)}" + (f" --cluster {cluster}" if cluster else "")
+    if interrupted:
+        say(f"Stopped, with every finished match stored. To go on: {go_on}")
+        raise Exit(130)
+    if not result.finished:
+        unplayed = counted(result.effort.unplayed, "match", "matches")
+        say(f"Error: {unplayed} could not be played, through no bot's fault:")
+        say("".join(f"  {error}\n" for error in result.effort.errors) + f"To try again: {go_on}")
+        raise Exit(1)
+    if not result.new_matches:
+        say(
+            "Nothing was left to play: every match of these bots, seed and rounds is already stored. "
+            "Raise --rounds, add a bot, or start a run with another seed."
+        )
+
+
+def _show_result(result: "arena.TournamentResult", db: Path) -> None:
+    from arena.report.ratings import fault_summary, places_table, ratings_table
+
+    parts = [ratings_table(board) for board in result.leaderboards]
+    if len(result.leaderboards) > 1:
+        parts.append(places_table(result.leaderboards))
+    if result.faults:
+        parts.append(fault_summary(result.faults, db_flag(db)))
+    in_all = sum(board.matches for board in result.leaderboards)
+    run = f"Tournament {result.id}: " if result.id else ""
+    parts.append(f"{run}{counted(result.new_matches, 'new match', 'new matches')}; {in_all:,} rated in all.")
+    show("\n\n".join(parts))
+
+
+def match(
+    bots: Annotated[list[str], Argument(metavar="BOT BOT...", help="One bot a seat, from seat 0.")],
+    game: flags.Game,
+    variant: flags.Variant = None,
+    players: Annotated[int | None, Option(metavar="N", help="Seats. [default: one for each bot]")] = None,
+    option: flags.Options = None,
+    seed: flags.Seed = None,
+    move_time: flags.MoveTime = defaults.MOVE_TIME,
+    startup_time: flags.StartupTime = None,
+    memory: flags.Memory = None,
+    sandbox: flags.Sandbox = False,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Play one unrated match, told move by move, with the bots' stderr.
+
+    \b
+    Examples:
+      arena match mine greedy --game fika
+      arena match mine greedy random --game dicy-cards --variant D --seed 7
+    """
+    from arena.games.registry import make_table
+    from arena.report.matches import SHORT_ID, heading, result_text, step_text
+    from arena.tournament.duels import tell_match
+
+    def on_step(step: "Step") -> None:
+        if step.lines:
+            show(step_text(step))
+
+    def on_stderr(name: str, text: str) -> None:
+        say("\n".join(f"[{name}] {line}" for line in text.rstrip("\n").split("\n")))
+
+    seats = max(len(bots), 2) if players is None else players
+    table = make_table(game, variant, seats, flags.parse_options(option), move_time)
+    played = tell_match(
+        bots,
+        table,
+        seed=seed,
+        limits=flags.parse_limits(startup_time, memory),
+        sandbox=sandbox,
+        db=db,
+        say=say,
+        on_start=lambda names, seed: show(heading(f"{table.title}, seed {seed}", names)),
+        on_step=on_step,
+        on_stderr=on_stderr,
+    )
+    show(result_text(played))
+    show(f"Stored, unrated, as {played.id}: arena replay {played.id[:SHORT_ID]}{db_flag(db)}")
+
+
+def compare(
+    new: Annotated[str, Argument(metavar="NEW", help="The bot in question.")],
+    old: Annotated[str, Argument(metavar="OLD", help="Its rival, such as mine@previous.")],
+    game: flags.Game,
+    max_rounds: Annotated[
+        int, Option(metavar="N", help="Give up after this many deals.")
+    ] = defaults.MAX_COMPARE_ROUNDS,
+    margin: Annotated[
+        float | None, Option(metavar="SHARE", help="A score this near 0.5 is `equal`. [default: 0.02]")
+    ] = None,
+    require: Annotated[
+        Literal["better", "not-worse"] | None,
+        Option(help="For CI: exit 1 unless the verdict is `better`, or for not-worse, `better` or `equal`."),
+    ] = None,
+    output: Annotated[Literal["text", "json"], Option("--format", help="How to print the verdict.")] = "text",
+    with_bots: Annotated[
+        list[str] | None, Option("--with", metavar="BOT", help="Fills a third or later seat.")
+    ] = None,
+    variant: flags.Variant = None,
+    players: flags.Players = 2,
+    option: flags.Options = None,
+    seed: flags.Seed = None,
+    move_time: flags.MoveTime = defaults.MOVE_TIME,
+    startup_time: flags.StartupTime = None,
+    memory: flags.Memory = None,
+    sandbox: flags.Sandbox = False,
+    jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Is NEW better than OLD? Plays duplicate deals until a sequential test decides.
+
+    \b
+    Examples:
+      arena compare mine mine@previous --game fika
+      arena compare mine greedy --game dicy-cards --require better
+    """
+    from arena.ratings.sequential import DEFAULT_MARGIN
+    from arena.report.ratings import comparison_text
+    from arena.report.text import percent, span
+
+    def on_progress(so_far: arena.Comparison) -> None:
+        text = f"{so_far.matches:,} matches: {percent(so_far.score)} (95% range {span(so_far.interval)})"
+        share = so_far.rounds / min(so_far.rounds + (so_far.more_rounds or 0), max_rounds)
+        meter.update(share, text, last=so_far.verdict != "undecided")
+
+    with Meter() as meter:
+        result = arena.compare(
+            *(new, old, game),
+            max_rounds=max_rounds,
+            margin=DEFAULT_MARGIN if margin is None else margin,
+            with_bots=with_bots or (),
+            variant=variant,
+            players=players,
+            options=flags.parse_options(option),
+            move_time=move_time,
+            seed=seed,
+            limits=flags.parse_limits(startup_time, memory),
+            sandbox=sandbox,
+            jobs=jobs,
+            cluster=cluster,
+            db=db,
+            on_message=say,
+            on_progress=on_progress,
+        )
+    if output == "json":
+        row = {column.name: getattr(result, column.name) for column in fields(result)}
+        show(json.dumps({**row, "new": str(result.new), "old": str(result.old), **result.table.fields()}))
+    else:
+        show(comparison_text(result))
+    if require and result.verdict not in ("better", *(["equal"] if require == "not-worse" else [])):
+        raise Exit(1)

@@ -1,0 +1,6 @@
+"""Defaults that the commands and the library share. It imports nothing, so that `--help` is quick."""
+
+DB = "results/arena.db"
+ROUNDS = 100
+MAX_COMPARE_ROUNDS = 5000
+MOVE_TIME = 1.0

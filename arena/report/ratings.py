@@ -1,0 +1,160 @@
+"""Leaderboards and faults, for the terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from arena.core.records import Entrant, labels_of
+from arena.core.text import counted
+from arena.report.text import grid, percent, span, wrapped
+from arena.store.matches import FaultGroup
+from arena.tournament.duels import Comparison
+from arena.tournament.leaderboard import Leaderboard, Rating
+
+_MOST_IN_A_MATRIX = 12
+_REASON_LINES = 12
+
+
+def rated_rows(board: Leaderboard) -> list[Rating]:
+    return [row for row in board.ratings if row.mu is not None]
+
+
+def labels(board: Leaderboard) -> dict[Entrant, str]:
+    entrants = [row.entrant for row in board.ratings]
+    return dict(zip(entrants, labels_of(entrants), strict=True))
+
+
+def leaderboard_text(board: Leaderboard, part: str | None) -> str:
+    """One part (`ratings`, `pairs` or `seats`), or an overview of all three."""
+    if part in ("pairs", "seats"):
+        return (
+            f"{wrapped(board.table.title)}\n{pairs_table(board) if part == 'pairs' else seats_table(board)}"
+        )
+    if part or not board.head_to_head:
+        return ratings_table(board)
+    return "\n\n".join([ratings_table(board), head_to_head(board), seats_table(board)])
+
+
+def ratings_table(board: Leaderboard) -> str:
+    rows, names = rated_rows(board), labels(board)
+    parts = [wrapped(f"{board.table.title}: {counted(board.matches, 'match', 'matches')}")]
+    if rows:
+        headers = ("#", "bot", "mu", "sigma", "score", "95% range", "matches", "won", "drawn", "faults")
+        cells = (
+            (
+                f"{place}{'~' if row.inseparable_from_next else ' '}",
+                *(
+                    names[row.entrant],
+                    f"{row.mu:.2f}",
+                    f"{row.sigma:.2f}",
+                    percent(row.score),
+                    span(row.interval),
+                ),
+                *(row.matches, row.wins, row.draws, row.faults),
+            )
+            for place, row in enumerate(rows, 1)
+        )
+        parts.append(grid(headers, cells, left=["#", "bot"]))
+    if any(row.inseparable_from_next for row in rows):
+        parts.append("~ inseparable: the data cannot separate this bot from the one below.")
+    for row in board.ratings:
+        if row.reason:
+            state = {"withdrawn": "was withdrawn", "failed": "was left out", "rated": "is unrated"}[
+                row.status
+            ]
+            first, *more = row.reason.split("\n")
+            parts.append(wrapped(f"{names[row.entrant]} {state}: {first}"))
+            parts += [wrapped("\n".join(more[-_REASON_LINES:]), 4)] if more else []
+    return "\n".join(parts)
+
+
+def head_to_head(board: Leaderboard) -> str:
+    rows, names = rated_rows(board), labels(board)
+    if len(rows) > _MOST_IN_A_MATRIX:
+        return "Head to head: too many bots for a grid here; add --show pairs for the list."
+    scores = {(pair.bot, pair.opponent): f"{100 * pair.score:.0f}" for pair in board.head_to_head}
+    cells = (
+        (place, names[row.entrant], *(scores.get((row.entrant, other.entrant), "-") for other in rows))
+        for place, row in enumerate(rows, 1)
+    )
+    headers = ["#", "bot", *(f"v{place}" for place in range(1, len(rows) + 1))]
+    return "Head to head: the row's score (%) against the column\n" + grid(headers, cells, left=["bot"])
+
+
+def pairs_table(board: Leaderboard) -> str:
+    names = labels(board)
+    cells = (
+        (
+            names[pair.bot],
+            names[pair.opponent],
+            percent(pair.score),
+            span(pair.interval),
+            pair.wins,
+            pair.draws,
+            pair.losses,
+        )
+        for pair in board.head_to_head
+    )
+    return grid(
+        ("bot", "opponent", "score", "95% range", "won", "drawn", "lost"), cells, left=["bot", "opponent"]
+    )
+
+
+def seats_table(board: Leaderboard) -> str:
+    cells = ((seat.seat, percent(seat.score), span(seat.interval)) for seat in board.seats)
+    return "Seat advantage: 50% is none\n" + grid(("seat", "score", "95% range"), cells)
+
+
+def places_table(boards: Sequence[Leaderboard]) -> str:
+    """Each bot's place in each game."""
+    places = [{row.entrant: place for place, row in enumerate(rated_rows(board), 1)} for board in boards]
+
+    def mean_place(entrant: Entrant) -> tuple[float, Entrant]:
+        held = [game[entrant] for game in places if entrant in game]
+        return sum(held) / len(held), entrant
+
+    entrants = sorted({entrant for game in places for entrant in game}, key=mean_place)
+    cells = (
+        (name, *(game.get(entrant, "-") for game in places))
+        for entrant, name in zip(entrants, labels_of(entrants), strict=True)
+    )
+    return "Place in each game\n" + grid(
+        ["bot", *(board.table.game for board in boards)], cells, left=["bot"]
+    )
+
+
+def fault_summary(groups: Sequence[FaultGroup], db_flag: str) -> str:
+    lines = ["Faults"]
+    for entrant, grouped in groupby(groups, key=lambda group: group.entrant):
+        faults = list(grouped)
+        kinds = dict.fromkeys(group.kind for group in faults)
+        totals = (f"{sum(group.total for group in faults if group.kind == kind):,} {kind}" for kind in kinds)
+        lines.append(wrapped(f"{entrant.name}: {', '.join(totals)}", 2))
+        for kind in kinds:
+            example = next(group for group in faults if group.kind == kind)
+            lines.append(wrapped(f"{example.match_id[:10]} {example.message}", 4))
+    first = groups[0].match_id[:10]
+    lines.append(f"To look at one: arena replay {first}{db_flag}")
+    lines.append(f"To run it again: arena debug {first}{db_flag}")
+    return "\n".join(lines)
+
+
+def comparison_text(result: Comparison) -> str:
+    new, old = labels_of([result.new, result.old])
+    more = counted(result.more_rounds or 0, "more round")
+    verdict = {
+        "better": f"{new} is better than {old}.",
+        "worse": f"{new} is worse than {old}.",
+        "equal": f"{new} and {old} are equal, to within {100 * result.margin:g} points of 50%.",
+        "undecided": f"it would take about {more}; raise --max-rounds.",
+    }[result.verdict]
+    lines = [
+        f"{result.verdict}: {verdict}",
+        f"{new} scored {percent(result.score)} (95% range {span(result.interval)}) "
+        f"in {counted(result.matches, 'match', 'matches')}.",
+    ]
+    for name, faults in ((new, result.new_faults), (old, result.old_faults)):
+        if faults:
+            lines.append(
+                f"{name} forfeited {faults:,} of them; `arena matches --fault any` lists the faults."
+            )
+    return wrapped("\n".join(lines))

@@ -1,0 +1,1 @@
+"""The results database: schema, migrations and queries. The only user of sqlite-utils."""

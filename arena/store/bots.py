@@ -1,0 +1,68 @@
+"""Every version of every bot that has played, with its files."""
+
+import os
+from typing import NamedTuple
+
+import orjson
+
+from arena.core.errors import ArenaError
+from arena.core.records import Entrant
+from arena.hosting.install import Bot
+from arena.hosting.snapshot import Snapshot
+from arena.store.database import Store, now, to_json
+
+
+class Version(NamedTuple):
+    entrant: Entrant
+    origin: str
+    first_used: str
+
+
+def storable_path(path: str) -> str:
+    """SQLite takes only valid Unicode, and a file's name need not be."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def save_bot(store: Store, bot: Bot) -> None:
+    snapshot = bot.snapshot
+    with store.writing():
+        if not store.value("SELECT 1 FROM snapshots WHERE version = ?", snapshot.version):
+            contents = ((snapshot.hashes[path], content) for path, content in snapshot.files.items())
+            store.conn.executemany("INSERT OR IGNORE INTO files VALUES (?, ?)", contents)
+            store.table("snapshots").insert(
+                {
+                    "version": snapshot.version,
+                    "script": snapshot.script,
+                    "files": to_json(snapshot.hashes),
+                    "executables": to_json(sorted(snapshot.executables)),
+                }
+            )
+        store.execute(
+            """INSERT INTO bots VALUES (:name, :version, :origin, :now, :now)
+               ON CONFLICT DO UPDATE SET origin = :origin, last_used = :now""",
+            {**bot.entrant._asdict(), "origin": storable_path(bot.origin), "now": now()},
+        )
+
+
+def load_bot(store: Store, entrant: Entrant) -> Bot:
+    row = store.execute(
+        """SELECT origin, script, files, executables FROM bots JOIN snapshots USING (version)
+           WHERE name = ? AND version = ?""",
+        entrant,
+    ).fetchone()
+    if row:
+        origin, script, hashes, executables = row
+        files = {
+            path: store.value("SELECT content FROM files WHERE hash = ?", content_hash) or b""
+            for path, content_hash in orjson.loads(hashes).items()
+        }
+        bot = Bot(entrant.name, Snapshot(script, files, frozenset(orjson.loads(executables))), origin)
+        if bot.entrant == entrant:
+            return bot
+    raise ArenaError(f"the files of {entrant} are missing from {store.path} or changed; restore a copy of it")
+
+
+def stored_versions(store: Store) -> list[Version]:
+    """The most recently used first."""
+    rows = store.execute("SELECT name, version, origin, first_used FROM bots ORDER BY last_used DESC")
+    return [Version(Entrant(name, version), *rest) for name, version, *rest in rows]

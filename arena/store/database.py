@@ -1,0 +1,155 @@
+"""Opening the database safely."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import orjson
+from sqlite_utils import Database
+
+from arena.core.errors import ArenaError, UsageError
+from arena.store.schema import APPLICATION_ID, SCHEMA_VERSION, migrations
+
+_BUSY_SECONDS = 600
+
+
+class Store(Database):
+    """Any thread may use it, but only one at a time."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        super().__init__(connection, execute_plugins=False)
+        self.path = path
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that waits for its turn at the start. A later wait could only fail."""
+        if self.conn.in_transaction:
+            yield
+            return
+        self.conn.execute("BEGIN IMMEDIATE")
+        with self.conn:
+            yield
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        row = self.execute(sql, parameters).fetchone()
+        return row and row[0]
+
+
+def to_json(value: Any) -> str:
+    return orjson.dumps(value).decode()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+@contextmanager
+def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
+    """The database at `path`, migrated. SQLite's errors, from the caller's block too, get a remedy."""
+    try:
+        if create:
+            check_destination(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+        elif _is_blank(path):
+            raise UsageError(f"there are no results at {path}; run `arena tournament` first, or give --db")
+        with closing(_connect(path)) as connection:
+            yield _prepared(connection, path, create)
+    except sqlite3.Error as error:
+        raise _explained(error, path) from error
+
+
+@contextmanager
+def open_if_there(path: Path) -> Iterator[Store]:
+    """For looking things up before a run is sure to start: no file reads as an empty database."""
+    if _is_blank(path):
+        with closing(sqlite3.connect(":memory:")) as connection:
+            yield _prepared(connection, path, create=False)
+    else:
+        with open_store(path) as store:
+            yield store
+
+
+def _is_blank(path: Path) -> bool:
+    return not path.exists() or (path.is_file() and path.stat().st_size == 0)
+
+
+def check_destination(path: Path) -> None:
+    """Raise UsageError unless results could be written at `path`."""
+    nearest = next(place for place in (path, *path.absolute().parents) if os.path.lexists(place))
+    if nearest != path and not nearest.is_dir():
+        raise UsageError(f"{nearest} is a file, so it cannot hold {path.name}; give --db another path")
+    if not os.access(nearest, os.W_OK):
+        raise UsageError(f"you may not write to {nearest}; give --db another path")
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    if path.exists() and not path.is_file():
+        raise UsageError(f"{path} is not a file; give --db the path of one, such as {path / 'arena.db'}")
+    # Where its side files cannot be made, a finished database can still be read.
+    frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    address = path.absolute().as_uri() + ("?immutable=1" if frozen else "")
+    return sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, check_same_thread=False)
+
+
+def _prepared(connection: sqlite3.Connection, path: Path, create: bool) -> Store:
+    store = Store(connection, path)
+    owner, version, objects = store.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    # SQLite takes a file of one byte for an empty database.
+    if owner != APPLICATION_ID and (
+        owner or version or objects or (path.exists() and path.stat().st_size == 1)
+    ):
+        raise _not_ours(path)
+    if version > SCHEMA_VERSION:
+        raise UsageError(
+            f"{path} comes from a newer arena (schema {version}, and this one reads up to {SCHEMA_VERSION}); "
+            "upgrade arena, or give --db another path"
+        )
+    if version < SCHEMA_VERSION:
+        with store.writing():
+            migrations.apply(store)
+            store.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            store.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+    if create:
+        _enable_wal(store)
+    store.execute("PRAGMA synchronous = NORMAL")
+    store.execute("PRAGMA foreign_keys = ON")
+    return store
+
+
+def _enable_wal(store: Store) -> None:
+    # SQLite does not wait for other connections when it changes the journal mode.
+    for retries_left in range(200, -1, -1):
+        try:
+            store.enable_wal()
+            return
+        except sqlite3.OperationalError as error:
+            if not retries_left or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.05)
+
+
+def _not_ours(path: Path) -> UsageError:
+    return UsageError(f"{path} is not an arena database, and was left untouched; give --db another path")
+
+
+def _explained(error: sqlite3.Error, path: Path) -> ArenaError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code == sqlite3.SQLITE_NOTADB:
+        return _not_ours(path)
+    if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
+        return UsageError(f"cannot use {path} ({error}); check its permissions, or give --db another path")
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return ArenaError(
+            f"cannot write {path}: the disk is full or failing ({error}). What was stored is safe; "
+            "free some space, then run `arena resume`"
+        )
+    if code == sqlite3.SQLITE_CORRUPT:
+        return UsageError(f"{path} is damaged ({error}); restore a copy, or give --db another path")
+    return ArenaError(f"cannot use {path} ({error}); close other programs that change it, and try again")

@@ -1,0 +1,149 @@
+"""The schema, as migrations. Never edit a released one: add another. See docs/database.md."""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x4152454E  # "AREN"
+SCHEMA_VERSION = 1
+
+migrations = Migrations("arena")
+
+
+@migrations()
+def m001_first_schema(db: Database) -> None:
+    db.table("tables").create(
+        {
+            "id": str,
+            "game": str,
+            "variant": str,
+            "options": str,
+            "rules_version": int,
+            "players": int,
+            "move_time": float,
+            "setup": str,
+            "revision": int,
+        },
+        pk="id",
+        defaults={"revision": 0},
+    )
+    db.table("files").create({"hash": str, "content": bytes}, pk="hash")
+    db.table("snapshots").create(
+        {"version": str, "script": str, "files": str, "executables": str}, pk="version"
+    )
+    db.table("bots").create(
+        {"name": str, "version": str, "origin": str, "first_used": str, "last_used": str},
+        pk=("name", "version"),
+        foreign_keys=[("version", "snapshots", "version")],
+    )
+    db.table("tournaments").create(
+        {
+            "id": int,
+            "created": str,
+            "finished": str,
+            "seed": str,
+            "rounds": int,
+            "duration": float,
+            "seconds": float,
+            "gauntlet": str,
+            "limits": str,
+            "sandbox": str,
+            "folders": str,
+            "arena_version": str,
+        },
+        pk="id",
+    )
+    of_a_run = [("tournament", "tournaments", "id"), ("table_id", "tables", "id")]
+    db.table("entries").create(
+        {
+            "tournament": int,
+            "table_id": str,
+            "bot": str,
+            "version": str,
+            "origin": str,
+            "joined": int,
+            "status": str,
+            "reason": str,
+        },
+        pk=("tournament", "table_id", "bot", "version"),
+        foreign_keys=of_a_run,
+    )
+    db.table("matches").create(
+        {
+            "id": str,
+            "table_id": str,
+            "kind": str,
+            "tournament": int,
+            "seed": str,
+            "round": int,
+            "lineup": str,
+            "rotation": int,
+            "bots": str,
+            "versions": str,
+            "ranks": str,
+            "scores": str,
+            "offenders": str,
+            "rated": int,
+            "asked": str,
+            "thinking": str,
+            "choices": str,
+            "details": str,
+        },
+        pk="id",
+        foreign_keys=of_a_run,
+    )
+    db.table("matches").create_index(["tournament", "round", "lineup", "rotation"])
+    db.table("faults").create(
+        {
+            "match": str,
+            "seat": int,
+            "kind": str,
+            "message": str,
+            "request_id": int,
+            "request": str,
+            "reply": str,
+            "seconds": float,
+            "cpu_seconds": float,
+            "stderr": str,
+        },
+        pk=("match", "seat"),
+        foreign_keys=[("match", "matches", "id")],
+    )
+    db.table("logs").create(
+        {"tournament": int, "bot": str, "version": str, "stderr": str},
+        pk=("tournament", "bot", "version"),
+        foreign_keys=of_a_run[:1],
+    )
+    counts = dict.fromkeys(("matches", "wins", "draws", "losses", "faults"), int)
+    db.table("ratings").create(
+        {"table_id": str, "bot": str, "version": str, "mu": float, "sigma": float, **counts},
+        pk=("table_id", "bot", "version"),
+        foreign_keys=of_a_run[1:],
+    )
+    db.table("tallies").create(
+        {"table_id": str, "scope": int, "tournament": int, "round": int, "format": int, "state": bytes},
+        pk=("table_id", "scope"),
+    )
+    db.create_view(
+        "leaderboard",
+        """
+        SELECT game, variant, players, bot, version, round(mu, 2) AS mu, round(sigma, 2) AS sigma,
+               matches, wins, draws, losses, faults, table_id
+        FROM ratings JOIN tables ON tables.id = table_id
+        ORDER BY game, table_id, ratings.mu DESC
+        """,
+    )
+    db.create_view(
+        "seats",
+        """
+        SELECT matches.id AS match, tournament, game, round, seat.key AS seat, seat.value AS bot,
+               json_extract(versions, seat.fullkey) AS version,
+               json_extract(ranks, seat.fullkey) AS rank,
+               json_extract(scores, seat.fullkey) AS score,
+               CASE WHEN json_extract(ranks, seat.fullkey) > 0 THEN 'loss'
+                    WHEN (SELECT count(*) FROM json_each(ranks) WHERE value = 0) > 1 THEN 'draw'
+                    ELSE 'win' END AS result,
+               (SELECT faults.kind FROM faults
+                WHERE faults.match = matches.id AND faults.seat = seat.key) AS fault,
+               rated, table_id
+        FROM matches JOIN tables ON tables.id = table_id, json_each(bots) AS seat
+        """,
+    )

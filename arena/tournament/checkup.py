@@ -1,0 +1,143 @@
+"""A few seconds' trial of a bot against random moves: does it fault, how slow is it, does it repeat?"""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+
+from arena.core import Game
+from arena.core.identity import Deal
+from arena.core.records import Fault, Table
+from arena.games.registry import game_target, open_game
+from arena.hosting.discovery import BOTS_FOLDER, scan
+from arena.hosting.host import Host
+from arena.hosting.install import Launch, Workshop
+from arena.hosting.limits import Limits
+from arena.hosting.snapshot import manifest_path
+from arena.hosting.warden import Warden
+from arena.referee.referee import Referee
+from arena.store.database import open_if_there
+from arena.tournament.admission import Patrol, in_parallel, is_only_a_helper, readiness_of
+from arena.tournament.field import Finder, Submission, as_field
+from arena.tournament.settings import Say
+from arena.tournament.workspace import make_sandbox
+
+_MOST_MATCHES = 8
+_SECONDS_A_GAME = 0.8  # No further match begins after this, and the first is cut short at three times it.
+
+
+@dataclass
+class Trial:
+    """One bot in one game."""
+
+    table: Table
+    matches: int = 0
+    decisions: int = 0
+    slowest: float = 0.0
+    repeats: bool | None = None  # None: it failed before that could be seen.
+    fault: Fault | None = None
+    problem: str | None = None  # Why it did not start.
+
+    @property
+    def passed(self) -> bool:
+        return not (self.fault or self.problem)
+
+
+@dataclass
+class Checkup:
+    name: str
+    trials: list[Trial] = field(default_factory=list)  # One for each game that it claims.
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.trials) and all(trial.passed for trial in self.trials)
+
+
+def check_bots(
+    typed: Sequence[str],
+    tables: Sequence[Table],
+    limits: Limits,
+    sandbox: bool,
+    jobs: int,
+    db: Path,
+    say: Say,
+) -> list[Checkup]:
+    """Each of `typed` is a bot, or a folder of bots."""
+    with open_if_there(db) as store:
+        finder = Finder(store, say, confined=sandbox)
+        found = []
+        for bot in typed:
+            if _is_a_field(Path(bot)):
+                found += finder.in_folder(Path(bot), everything=True)
+            else:
+                found.append(finder.find(bot, broken_too=True))
+    submissions = as_field(found)
+    confinement = make_sandbox([] if sandbox else None, db, (found.source.path for found in submissions))
+    with tempfile.TemporaryDirectory(prefix="arena-check-", ignore_cleanup_errors=True) as scratch:
+        workshop = Workshop(Path(scratch, "builds"), Path(scratch, "copies"), confinement)
+
+        def check(submission: Submission, warden: Warden, patrol: Patrol) -> Checkup | None:
+            readiness = readiness_of(submission, tables, workshop, limits, warden, patrol)
+            if is_only_a_helper(submission, readiness):
+                return None
+            trials = [Trial(table, problem=readiness[table.id]) for table in tables if table.id in readiness]
+            for trial in trials:
+                if not trial.problem:
+                    launch = workshop.launch(submission.bot, game_target(trial.table.game))
+                    _try_game(trial, launch, limits, warden, patrol)
+            return Checkup(submission.source.name, trials)
+
+        return [checkup for checkup in in_parallel(check, submissions, jobs) if checkup]
+
+
+def _is_a_field(path: Path) -> bool:
+    """A folder is one bot if it says so, or if all that it holds is one script and its helpers."""
+    if not path.is_dir() or manifest_path(path) or (path / "bot.py").is_file():
+        return False
+    mains = [source for source in scan(path)[0] if not source.imported]
+    return path.resolve().name == BOTS_FOLDER.name or len(mains) != 1 or mains[0].path.is_dir()
+
+
+def _try_game(trial: Trial, launch: Launch, limits: Limits, warden: Warden, patrol: Patrol) -> None:
+    """Play some deals, then the same in reverse order in a new process, which exposes any memory."""
+    game, began = open_game(trial.table), monotonic()
+    played: list[list[int | None]] = []
+    with Host(trial.table, [launch], limits, warden, patrol) as host:
+        while not played or (len(played) < _MOST_MATCHES and monotonic() < began + _SECONDS_A_GAME):
+            played.append(_play(trial, host, game, len(played), until=began + 3 * _SECONDS_A_GAME))
+            trial.matches += 1
+            trial.decisions += len(played[-1])
+            if trial.fault:
+                return
+    repeats = True
+    with Host(trial.table, [launch], limits, warden, patrol) as host:
+        for round_, choices in reversed(list(enumerate(played))):
+            repeats &= _play(trial, host, game, round_, decisions=len(choices)) == choices
+            if trial.fault:
+                return
+    trial.repeats = repeats
+
+
+def _play(
+    trial: Trial, host: Host, game: Game, round_: int, until: float = float("inf"), decisions: int = -1
+) -> list[int | None]:
+    """The bot's choices in one match, which ends early at a time or a number of decisions."""
+    deal, seat, player = Deal("check", trial.table.game, round_), round_ % game.players, host.players[0]
+    referee, luck = Referee(game, deal), deal.chance()
+    choices: list[int | None] = []
+    host.begin(referee, deal, {seat: player})
+    while referee.waiting and not host.faults:
+        if seat in referee.waiting and (len(choices) == decisions or (choices and monotonic() > until)):
+            break
+        answers = host.ask(referee)
+        choices += answers.values()
+        for rival in referee.waiting.keys() - {seat}:
+            answers[rival] = luck.below(
+                len(referee.waiting[rival].legal), "check", rival, referee.asked[rival]
+            )
+        referee.answer(answers)
+    host.end(referee)
+    trial.slowest = max(trial.slowest, player.slowest)
+    trial.fault = next(iter(host.faults), None)
+    return choices

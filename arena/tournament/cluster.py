@@ -1,0 +1,192 @@
+"""Playing batches on Dask workers. This side runs with the scheduler; `remote` runs on the workers."""
+
+import logging
+import secrets
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from time import monotonic, sleep
+from typing import Any, Self
+
+import trio
+from distributed import Client
+
+from arena.core.errors import ArenaError, UsageError
+from arena.core.records import Entrant, Match
+from arena.hosting.install import Bot
+from arena.hosting.sandbox import Sandbox
+from arena.tournament import remote
+from arena.tournament.batch import Batch, Receipt
+from arena.tournament.pool import WorkerLost
+from arena.tournament.settings import Say
+
+CONNECT_SECONDS = 10
+FIRST_WORKER_SECONDS = 15
+NO_WORKER_SECONDS = 120
+_CENSUS_INTERVAL = 0.5
+_POLL_INTERVAL = 0.01
+
+
+def _installed_release() -> Callable[[], str]:
+    def ask() -> str:  # A nested function travels by value, so it also runs where arena is missing.
+        try:
+            from arena.tournament.remote import release
+        except ImportError:
+            return "none"
+        return release()
+
+    return ask
+
+
+class Cluster:
+    """A connection to a Dask scheduler that has at least one fit worker."""
+
+    def __init__(self, address: str, say: Say) -> None:
+        self.address = address
+        self.threads: dict[str, int] = {}  # By worker, for those that have our release.
+        self._say = say
+        self._unfit: dict[str, str] = {}
+        self._release = remote.release()
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        try:
+            self.client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, TypeError) as error:
+            raise UsageError(
+                f"no Dask scheduler answers at {address} ({error}); start one with `dask scheduler`, "
+                "and give its address, such as tcp://127.0.0.1:8786"
+            ) from None
+
+    def __enter__(self) -> Self:
+        try:
+            deadline = monotonic() + FIRST_WORKER_SECONDS
+            while not self.count_workers(strict=True):
+                if monotonic() > deadline:
+                    raise UsageError(
+                        f"the scheduler at {self.address} has had no workers for {FIRST_WORKER_SECONDS} s; "
+                        f"start some with `dask worker {self.address}`"
+                    )
+                sleep(0.2)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self.client.close(timeout=2)
+        except OSError:
+            self._say(f"Warning: the scheduler at {self.address} did not answer our goodbye.")
+
+    def count_workers(self, *, strict: bool = False) -> int:
+        """Take a census. A worker with another release stops a run from starting, or is left idle."""
+        try:
+            if self.client.status != "running":
+                raise OSError("the connection has closed")
+            present: dict[str, int] = self.client.nthreads(callback_timeout=CONNECT_SECONDS)
+            new = [worker for worker in present if worker not in self.threads and worker not in self._unfit]
+            releases = {}
+            if new:
+                releases = self.client.run(
+                    _installed_release(), workers=new, on_error="ignore", callback_timeout=3 * CONNECT_SECONDS
+                )
+        except OSError as error:
+            raise ArenaError(
+                f"lost the Dask scheduler at {self.address} ({error or 'no answer'}); "
+                "what was stored is safe: start it again, then run `arena resume --cluster ADDRESS`"
+            ) from None
+        for worker, release in releases.items():
+            if release != self._release:
+                self._unfit[worker] = release
+                problem = (
+                    f"the worker {worker} has arena version {release}, and this is {self._release}; "
+                    "install the same on both, and restart it"
+                )
+                if strict:
+                    raise UsageError(problem)
+                self._say(f"Warning: {problem}")
+        known = (self.threads.keys() | releases.keys()) - self._unfit.keys()
+        self.threads = {worker: threads for worker, threads in present.items() if worker in known}
+        return sum(self.threads.values())
+
+    def pool(self, sandbox: Sandbox | None, bots: Mapping[Entrant, Bot]) -> "ClusterPool":
+        return ClusterPool(self, sandbox, bots)
+
+
+class ClusterPool:
+    """Keeps one batch in flight for each worker thread."""
+
+    def __init__(self, cluster: Cluster, sandbox: Sandbox | None, bots: Mapping[Entrant, Bot]) -> None:
+        self._cluster = cluster
+        self._sandbox = sandbox
+        self._bots = bots
+        self._run = secrets.token_hex(6)
+        self._shared: dict[str, Any] = {}  # Dask's futures, which have no types.
+        self._busy: Counter[str] = Counter()
+        self._census_due = 0.0
+        self._last_staffed = monotonic()
+
+    async def capacity(self) -> int:
+        if monotonic() > self._census_due:
+            await trio.to_thread.run_sync(self._cluster.count_workers, abandon_on_cancel=True)
+            self._census_due = monotonic() + _CENSUS_INTERVAL
+        if self._cluster.threads:
+            self._last_staffed = monotonic()
+        elif monotonic() - self._last_staffed > NO_WORKER_SECONDS:
+            raise ArenaError(
+                f"the cluster has had no workers for {NO_WORKER_SECONDS} s; what was stored is safe: start "
+                f"some, then run `arena resume --cluster {self._cluster.address}`"
+            )
+        return sum(self._cluster.threads.values())
+
+    async def play(self, batch: Batch, deliver: Callable[[Sequence[Match]], None]) -> Receipt:
+        if not (threads := self._cluster.threads):
+            raise WorkerLost("the last worker left")
+        worker = min(threads, key=lambda worker: self._busy[worker] / threads[worker])
+        future = self._submit(batch, worker)
+        self._busy[worker] += 1
+        try:
+            while not future.done():
+                if worker not in self._cluster.threads:
+                    raise WorkerLost(f"the worker {worker} left")
+                await trio.sleep(_POLL_INTERVAL)
+            matches, receipt = await trio.to_thread.run_sync(
+                self._result, future, worker, abandon_on_cancel=True
+            )
+        finally:
+            self._busy[worker] -= 1
+            future.release()
+        deliver(matches)
+        return receipt
+
+    async def close(self) -> None:
+        self._shared.clear()
+
+    def _submit(self, batch: Batch, worker: str) -> Any:
+        table = batch.seating.table
+        bots = [self._bots[entrant] for entrant in batch.seating.members]
+        bare = replace(batch, seating=batch.seating._replace(table=replace(table, setup={})))
+        order = remote.Order(self._run, bare, [(bot.name, bot.origin) for bot in bots], self._sandbox)
+        return self._cluster.client.submit(
+            remote.play,
+            remote.pack(order),
+            self._share(f"table-{table.id}", table),
+            *(self._share(f"bot-{bot.snapshot.version}", bot.snapshot) for bot in bots),
+            pure=False,
+            workers=[worker],
+        )
+
+    def _share(self, content_hash: str, content: object) -> Any:
+        """Sent once, and copied between workers. The scheduler can make it again if they are lost."""
+        if content_hash not in self._shared:
+            key = f"arena-{content_hash}"
+            self._shared[content_hash] = self._cluster.client.submit(bytes, remote.pack(content), key=key)
+        return self._shared[content_hash]
+
+    def _result(self, future: Any, worker: str) -> tuple[list[Match], Receipt]:
+        try:
+            outcome: tuple[list[Match], Receipt] = remote.unpack(future.result(CONNECT_SECONDS))
+        except ArenaError as error:
+            raise ArenaError(f"on the worker {worker}: {error}") from None
+        except Exception as error:
+            raise WorkerLost(f"the worker {worker} failed: {type(error).__name__}: {error}") from None
+        return outcome

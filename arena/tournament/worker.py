@@ -1,0 +1,106 @@
+"""A worker process: batches come in on stdin, matches and receipts go out on stdout.
+
+It stops, and ends its bots, as soon as its stdin closes. So it also learns that the arena was killed.
+"""
+
+import gc
+import os
+import pickle
+import select
+import signal
+import struct
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from time import monotonic
+from typing import IO, Any
+
+from arena.core import Game
+from arena.core.records import Match
+from arena.games.registry import open_game
+from arena.hosting.warden import Warden
+from arena.tournament.batch import play_batch
+
+COMMAND = (sys.executable, "-P", "-m", "arena.tournament.worker")
+
+_LENGTH = struct.Struct("<I")
+_DELIVERY_INTERVAL = 0.1
+
+
+def frame(message: object) -> bytes:
+    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return _LENGTH.pack(len(body)) + body
+
+
+def unframe(buffer: bytearray) -> Iterator[Any]:
+    """Take the whole messages off the front of `buffer`."""
+    while len(buffer) >= _LENGTH.size and len(buffer) >= (
+        end := _LENGTH.size + _LENGTH.unpack_from(buffer)[0]
+    ):
+        message = pickle.loads(buffer[_LENGTH.size : end])
+        del buffer[:end]
+        yield message
+
+
+class _Dismissed(BaseException):
+    """Not an Exception, so that it is never taken for a game's error."""
+
+
+class _Outbox:
+    """Sends matches a few at a time, since each message wakes the scheduler."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self._pipe = pipe
+        self._matches: list[Match] = []
+        self._due = 0.0
+
+    def deliver(self, match: Match) -> None:
+        self._matches.append(match)
+        self.patrol()
+
+    def patrol(self) -> None:
+        if monotonic() >= self._due:
+            self.flush()
+            if select.select([sys.stdin], [], [], 0)[0]:
+                raise _Dismissed
+
+    def flush(self, *more: object) -> None:
+        messages = [self._matches, *more] if self._matches else more
+        self._matches, self._due = [], monotonic() + _DELIVERY_INTERVAL
+        try:
+            self._pipe.write(b"".join(map(frame, messages)))
+            self._pipe.flush()
+        except BrokenPipeError:
+            raise _Dismissed from None
+
+
+def _requests() -> Iterator[Any]:
+    buffer = bytearray()
+    while data := os.read(sys.stdin.fileno(), 1 << 16):
+        buffer += data
+        yield from unframe(buffer)
+
+
+def main() -> None:
+    outbox = _Outbox(os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)  # A game's `print` must not reach the scheduler's pipe.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()
+    games: dict[str, Game] = {}
+    with Warden() as warden, suppress(_Dismissed):
+        warden.adopt_orphans()
+        for batch, launches in _requests():
+            table = batch.seating.table
+            if table.id not in games:
+                games[table.id] = open_game(table)
+            try:
+                receipt = play_batch(batch, launches, games[table.id], warden, outbox.deliver, outbox.patrol)
+            finally:
+                warden.end_orphans()
+            outbox.flush(receipt)
+    sys.stdout.flush()
+    os._exit(0)  # Nothing is left to clean up, and the scheduler is waiting.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""The folder beside the database that holds builds, the bots' working copies and the runs' locks."""
+
+import fcntl
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from arena.core import UsageError
+from arena.hosting.install import Workshop
+from arena.hosting.sandbox import Sandbox
+
+
+def make_sandbox(shared: Sequence[str] | None, db: Path, origins: Iterable[Path | str]) -> Sandbox | None:
+    """A sandbox that is known to work, or None if `shared` is None."""
+    if shared is None:
+        return None
+    for folder in shared:
+        if not Path(folder).exists():
+            raise UsageError(f"--sandbox-allow names {folder}, which is not there; give a runtime's folder")
+    hidden = {str(db.absolute().parent), *(str(Path(origin).parent) for origin in origins)}
+    sandbox = Sandbox(tuple(shared), tuple(sorted(hidden)))
+    sandbox.require()
+    return sandbox
+
+
+class Workspace:
+    def __init__(self, db: Path) -> None:
+        self.root = db.absolute().with_name(db.name + "-work")
+
+    def of_tournament(self, tournament: int, sandbox: Sandbox | None) -> Workshop:
+        return Workshop(self.root / "builds", self.root / f"tournament-{tournament}", sandbox)
+
+    @contextmanager
+    def trial(self, sandbox: Sandbox | None) -> Iterator[Workshop]:
+        """Working copies that are removed afterwards. A run that is refused leaves nothing at all."""
+        missing = [folder for folder in (self.root, *self.root.parents) if not folder.exists()]
+        self._create()
+        copies = Path(tempfile.mkdtemp(prefix="run-", dir=self.root))
+        try:
+            yield Workshop(self.root / "builds", copies, sandbox)
+        except UsageError:
+            shutil.rmtree(copies, ignore_errors=True)
+            if missing and not any(self.root.glob("run-*")) and not any(self.root.glob("tournament-*")):
+                shutil.rmtree(self.root, ignore_errors=True)
+                with suppress(OSError):
+                    for folder in missing[1:]:
+                        folder.rmdir()
+            raise
+        finally:
+            shutil.rmtree(copies, ignore_errors=True)
+
+    def keep(self, trial: Workshop, tournament: int) -> None:
+        """Make a trial's copies a new tournament's."""
+        copies = self.of_tournament(tournament, None).copies
+        shutil.rmtree(copies, ignore_errors=True)  # Left by a database that has been deleted.
+        trial.copies.rename(copies)
+
+    @contextmanager
+    def keeping_output(self, trial: Workshop, say: Callable[[str], None]) -> Iterator[None]:
+        """If bots write files during the block, keep the trial's copies and say where."""
+
+        def files() -> set[Path]:
+            return {path for path in trial.copies.rglob("*") if "__pycache__" not in path.parts}
+
+        before = files()
+        yield
+        if files() - before:
+            kept = trial.copies.rename(trial.copies.with_name(trial.copies.name.replace("run-", "output-")))
+            say(f"The files that the bots wrote are in {kept}")
+
+    @contextmanager
+    def holding(self, tournament: int) -> Iterator[None]:
+        """Be the only one that plays a tournament. The lock ends with the process, however that ends."""
+        self._create()
+        with self._lock_path(tournament).open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise UsageError(f"tournament {tournament} is running now; wait for it, or stop it") from None
+            yield
+
+    def is_running(self, tournament: int) -> bool:
+        try:
+            with self._lock_path(tournament).open() as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+        return False
+
+    def _lock_path(self, tournament: int) -> Path:
+        return self.root / f"tournament-{tournament}.lock"
+
+    def _create(self) -> None:
+        self.root.mkdir(parents=True, exist_ok=True)
+        # Backup tools pass over a folder with this tag, and so do snapshots.
+        (self.root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
