@@ -25,6 +25,7 @@ MAX_CARDS = 200
 MAX_NAME = 40
 
 _SAMPLE = "`arena dice-girls deck` prints a deck to start from"
+_JOINERS = "\u200c\u200d"  # Invisible, but part of emoji and of some scripts.
 _WIDE_QUOTES = "\u201c\u201d\uff02"
 _TOKEN = re.compile(
     r"""(?P<kept>"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)"""
@@ -99,7 +100,7 @@ def _card(fields: Fields) -> dict[str, Any]:
     if "name" not in fields:
         fields.allow(known, "a card")
     name = _name(fields)
-    fields.where += f" ({name})"
+    fields.where += f" ({printable(name)})"
     fields.allow(known, "a card")
     attribute, *more = fields.words("attribute", ATTRIBUTES, ATTRIBUTE_ALIASES)
     if more:
@@ -121,7 +122,7 @@ def _name(fields: Fields) -> str:
     name = " ".join(unicodedata.normalize("NFC", fields["name"]).split())
     if not 0 < len(name) <= MAX_NAME:
         fields.refuse("name", f"use 1 to {MAX_NAME} characters")
-    if printable(name) != name:
+    if printable(name, keep=_JOINERS) != name:
         fields.refuse("name", "remove the control or invisible character")
     return name
 

@@ -35,6 +35,12 @@ def _scopes(players: int) -> list[list[tuple[Sequence[int], ...]]]:
     return [[seen_from(source, played) for source in range(played)] for played in counts]
 
 
+@cache
+def _owners(players: int, first: Seat) -> tuple[Seat, ...]:
+    """The seat of each place."""
+    return tuple((first + place) % players for place in range(players * CARDS_PLAYED))
+
+
 class Stage:
     """All that is public in one set. Cards lie on *places*, which count from 0 in the order of play.
 
@@ -42,6 +48,7 @@ class Stage:
     """
 
     __slots__ = (
+        "_owners",
         "_scopes",
         "affected",
         "amount",
@@ -67,6 +74,7 @@ class Stage:
         self.players = players
         self.set = set_
         self.first = set_ % players
+        self._owners = _owners(players, self.first)
         self._scopes = _scopes(players)
         self.cards: list[Card] = []
         self.dice: list[Dice] = []
@@ -101,16 +109,16 @@ class Stage:
 
     @property
     def chooser(self) -> Seat:
-        return (self.first + self.source) % self.players
+        return self._owners[self.source]
 
     @property
     def over(self) -> bool:
-        return len(self.cards) == self.players * CARDS_PLAYED and not self.choices
+        return len(self.cards) == len(self._owners) and not self.choices
 
     def pips(self) -> list[int]:
-        pips, players = [0] * self.players, self.players
-        for turn, held in enumerate(self.dice, self.first):
-            pips[turn % players] += sum(held)
+        pips, owners = [0] * self.players, self._owners
+        for place, held in enumerate(self.dice):
+            pips[owners[place]] += sum(held)
         return pips
 
     def play(self, card_id: int, chance: Chance, log: EventLog | None = None) -> None:
@@ -121,7 +129,7 @@ class Stage:
         self.rolls.append(0)
         self.fired, self.same, self.affected = 0, None, 0
         if log:
-            self._tell(log, "play", place)
+            log.public({"type": "play", "seat": self._owners[place], "card": card.id})
         if card.icon:
             self._first_roll(card.icon, chance, log)
         self._resolve(card.on_play, chance, log)
@@ -319,9 +327,11 @@ class Stage:
         return start + self.players * self.cards[start :: self.players].index(self.deck[named["card"]])
 
     def table(self) -> list[list[dict[str, Any]]]:
-        players = self.players
-        played = [{"card": card.id, "dice": held} for card, held in zip(self.cards, self.dice, strict=True)]
-        return [played[(seat - self.first) % players :: players] for seat in range(players)]
+        table: list[list[dict[str, Any]]] = [[] for _ in range(self.players)]
+        dice, owners = self.dice, self._owners
+        for place, card in enumerate(self.cards):
+            table[owners[place]].append({"card": card.id, "dice": dice[place]})
+        return table
 
     def resolving(self) -> dict[str, Any]:
         if self.target is None:
@@ -365,8 +375,7 @@ class Stage:
             self.choices = self._first_choices(self.targets(self.step, self.source))
 
     def _name(self, place: int) -> dict[str, Any]:
-        return {"seat": (self.first + place) % self.players, "card": self.cards[place].id}
+        return {"seat": self._owners[place], "card": self.cards[place].id}
 
     def _tell(self, log: EventLog, kind: str, place: int, **facts: Any) -> None:
-        seat = (self.first + place) % self.players
-        log.public({"type": kind, "seat": seat, "card": self.cards[place].id, **facts})
+        log.public({"type": kind, "seat": self._owners[place], "card": self.cards[place].id, **facts})

@@ -96,7 +96,7 @@ class ThreeSet(Turns):
         if seat is not None:
             rival = 1 - seat
             teams[rival] = self.shown[rival]
-            hands[rival] = self._as_shown(rival, self.hands[rival])
+            hands[rival] = self.hands[rival] and self._as_shown(rival, self.hands[rival])
         view = self._view(seat, hands, self._sets_won() if self.by_sets else self._pips())
         view["set"] = self.stage.set
         view["teams"] = (_in_teams(teams[0]), _in_teams(teams[1]))
