@@ -10,6 +10,7 @@ import pytest
 
 from arena.core import (
     Decision,
+    EventLog,
     GameInfo,
     Option,
     Outcome,
@@ -355,6 +356,18 @@ def test_an_imagined_world_must_end(monkeypatch):
     monkeypatch.setattr(inspection, "MAX_STEPS", 50)
     (problem,) = check_game(ImaginesAnEndlessWorld)
     assert "imagine: an imagined world does not end" in problem
+
+
+@pytest.mark.parametrize("kind", ["hand", "peek", "put_back"])
+def test_each_secret_of_fika_is_caught_if_it_is_logged_in_public(kind, monkeypatch):
+    private = EventLog.private
+
+    def careless(log, seat, event, others=None):
+        return log.public(event) if event["type"] == kind else private(log, seat, event, others)
+
+    monkeypatch.setattr(EventLog, "private", careless)
+    (problem,) = check_game("fika")
+    assert f"of the event {kind!r} tells seat" in problem
 
 
 def test_a_card_shown_to_its_owner_alone_is_no_leak():

@@ -17,8 +17,10 @@ from arena.games.conformance.findings import Breach, Path, leaves, spell
 # Plays the step once more, with other secrets and other luck, and returns the state after it.
 Retake = Callable[[EventLog], State]
 
-_RETAKES = 80
-_LEAST_EVIDENCE = 30
+# With no leak, a retake is as likely to miss the value as a scramble is. So this many misses by
+# scrambles, and none by retakes, come by luck about once in a million inquiries.
+_EVIDENCE = 20
+_PATIENCE = 40  # An inquiry ends after this many retakes in a row with no new evidence.
 _INQUIRIES = 3
 
 
@@ -40,9 +42,11 @@ class LeakFinder:
 
     def _inquire(self, seat: Seat, field: Path, place: Path, retake: Retake) -> None:
         self._inquiries[seat, field, place] += 1
-        told: Counter[Any] = Counter()
-        redrawn = 0
-        for _ in range(_RETAKES):
+        told, evidence, patience = set(), 0, _PATIENCE
+        while evidence < _EVIDENCE:
+            if not patience:
+                return
+            patience -= 1
             log = EventLog(self._players)
             after = retake(log)
             value = _fields(log.take(seat)).get(field)
@@ -50,9 +54,10 @@ class LeakFinder:
                 continue
             if value not in _places(after)[place]:
                 return
-            told[value] += 1
-            redrawn += value not in _places(after.scrambled(seat, self._rng))[place]
-        if told.total() >= _LEAST_EVIDENCE and len(told) > 1 and redrawn >= told.total() / 3:
+            told.add(value)
+            if value not in _places(after.scrambled(seat, self._rng))[place]:
+                evidence, patience = evidence + 1, _PATIENCE
+        if len(told) > 1:
             raise Breach(
                 f"secrets: `{spell(field[2:])}` of the event {field[0]!r} tells seat {seat} what is in "
                 f"`{spell(place)}`, which `scrambled` hides from it; log the event with `private`, or "
