@@ -1,5 +1,9 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support import Desk
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -12,3 +16,12 @@ def desk(tmp_path):
     opened = Desk(tmp_path)
     yield opened
     opened.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program that tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("ARENA_TESTS_REQUIRE_ALL"):
+        report.outcome, report.longrepr = "failed", f"skipped: {report.longrepr}"
+    return report
