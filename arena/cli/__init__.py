@@ -9,7 +9,7 @@ import sys
 import typer
 
 from arena import __version__
-from arena.cli import authoring, games, results, running
+from arena.cli import authoring, games, results, running, viewing
 from arena.cli.console import say
 from arena.core.errors import ArenaError, UsageError
 
@@ -35,6 +35,7 @@ for command in (
     *(running.tournament, running.resume, results.tournaments, results.ratings),
     *(authoring.new, authoring.check, running.match, running.compare),
     *(results.matches, results.replay, authoring.debug, results.logs, results.export, results.verify),
+    *(viewing.report, viewing.play),
     *(games.games, games.check_game),
 ):
     app.command()(command)

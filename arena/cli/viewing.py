@@ -1,0 +1,118 @@
+"""The commands for looking at results in a browser, and for playing yourself."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from arena import defaults
+from arena.cli import flags
+from arena.cli.console import Meter, say, show
+from arena.core.text import counted
+
+if TYPE_CHECKING:
+    from arena.core import Game
+
+
+def report(
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE.html", help="The page to write. [default: report.html, beside the database]"),
+    ] = None,
+    game: flags.GameOrAll = "all",
+    tournament: flags.Tournament = None,
+    match: Annotated[
+        list[str] | None, Option(metavar="ID", help="Also embed this match's replay. Repeatable.")
+    ] = None,
+    logs: Annotated[
+        bool, Option("--logs", help="Add the bots' stderr and their faults in full, with any local paths.")
+    ] = False,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Write the ratings and a sample of replays as one web page that loads nothing.
+
+    It replaces an earlier report, and never any other file.
+
+    \b
+    Examples:
+      arena report --out results.html
+      arena report --out class.html --tournament last --match 3fa9c2
+    """
+    from arena.report.web import write_report
+
+    out = out or db.parent / "report.html"
+    with Meter() as meter:
+        written = write_report(
+            out,
+            db=db,
+            say=say,
+            game=game,
+            tournament=tournament,
+            matches=match or (),
+            logs=logs,
+            on_progress=lambda count: meter.update(None, f"{counted(count, 'replay')} drawn"),
+        )
+    held = f"{counted(written.tables, 'table')}, {counted(written.replays, 'replay')}"
+    show(f"Wrote {out} ({held}, {written.size / 1e6:.1f} MB). Open it in a browser.")
+
+
+def play(
+    game: flags.Game,
+    bots: Annotated[
+        list[str] | None, Argument(metavar="[BOT]...", help="Your rivals. Seats left over go to greedy.")
+    ] = None,
+    variant: flags.Variant = None,
+    players: Annotated[
+        int | None, Option(metavar="N", help="Seats, yours too. [default: you and the bots]")
+    ] = None,
+    option: flags.Options = None,
+    seat: Annotated[int, Option(metavar="N", help="Your seat, from 0.")] = 0,
+    seed: flags.Seed = None,
+    move_time: Annotated[
+        float, Option(metavar="SECONDS", help="The bots' limit for one move. You have none.")
+    ] = defaults.MOVE_TIME,
+    sandbox: flags.Sandbox = False,
+    db: flags.Db = flags.DB,
+) -> None:
+    """Play one match yourself, against bots. Nothing is stored.
+
+    \b
+    Examples:
+      arena play --game fika
+      arena play --game dicy-cards mine expert --variant D --seat 1
+    """
+    from arena.cli.prompting import Left, TerminalPerson
+    from arena.games.registry import make_table
+    from arena.hosting.limits import Limits
+    from arena.report.matches import heading
+    from arena.tournament.human import play_with_person
+    from arena.tournament.settings import checked_seed
+
+    def seat_person(rules: "Game", names: Sequence[str]) -> TerminalPerson:
+        show(heading(table.title, names))
+        show(f"You are {names[seat]}, in seat {seat}, and have no clock.")
+        return TerminalPerson(rules, names, seat)
+
+    seats = max(len(bots or ()) + 1, 2) if players is None else players
+    table = make_table(game, variant, seats, flags.parse_options(option), move_time)
+    seed = checked_seed(seed)
+    try:
+        play_with_person(
+            bots or (),
+            table,
+            seat,
+            seed=seed,
+            limits=Limits(),
+            sandbox=sandbox,
+            db=db,
+            say=say,
+            seat_person=seat_person,
+        )
+    except Left:
+        show("You left the match.")
+    except KeyboardInterrupt:
+        say("\nYou left the match.")
+        raise
+    show(f"For the same deal again, add --seed {shlex.quote(seed)}")

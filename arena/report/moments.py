@@ -1,0 +1,23 @@
+"""A step of a match as pictures, each with the words that lead up to it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.core import Game, Scene
+from arena.referee.narration import Step
+
+
+class Moment(NamedTuple):
+    lines: Sequence[str]
+    scene: Scene
+
+
+def passing_moments(game: Game, step: Step, names: Sequence[str]) -> tuple[list[Moment], Sequence[str]]:
+    """The moments within a step that no view shows, and the lines that are left to tell after them."""
+    moments, told, reached = [], 0, 0
+    for event in step.events:
+        reached += len(game.describe_event(event, names).splitlines())
+        if scene := game.draw_event(event, names):
+            moments.append(Moment(step.lines[told:reached], scene))
+            told = reached
+    return moments, step.lines[told:]

@@ -1,0 +1,82 @@
+// Draws a Scene (arena/core/scene.py). It knows shapes, tones and marks, and no game.
+
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+const MOST_IN_A_LINE = 6; // Of cards that are not aligned.
+const MOST_ROOMY_ROWS = 5; // In a longer scene, rows that lie on no ground are drawn small.
+const CARD_SHAPES = ["card", "back", "gap"];
+
+// The frames of each viewer, from the numbered pools that frames.py packs.
+function tracksOf({ tracks, lines, rows, pieces }) {
+  const allPieces = pieces.map(([shape, title, subtitle, tone, dice, badge, mark, help]) => {
+    return { shape, title: String(title), subtitle, tone, dice, badge, mark, help };
+  });
+  const allRows = rows.map(([label, held, note, seat, aligned, ground]) => {
+    return { label, pieces: held.map((index) => allPieces[index]), note, seat, aligned, ground };
+  });
+  const frame = ([told, title, shown]) => {
+    return { lines: told.map((index) => lines[index]), title, rows: shown.map((index) => allRows[index]) };
+  };
+  return tracks.map((track) => track.map(frame));
+}
+
+function drawDie(face) {
+  const pip = (at) => svg("circle", { cx: 6.5 + (at % 3) * 5.5, cy: 6.5 + Math.floor(at / 3) * 5.5, r: 2.2 });
+  return svg(
+    "svg",
+    { class: "die-face", viewBox: "0 0 24 24", role: "img", "aria-label": `die showing ${face}` },
+    svg("rect", { x: 0.5, y: 0.5, width: 23, height: 23, rx: 5 }),
+    PIPS[face]?.map(pip) ?? svg("text", { x: 12, y: 17 }, face),
+  );
+}
+
+const isNumeral = (title) => title.length <= 2 || /^\d+\b.{0,6}$/.test(title);
+
+function drawPiece(piece, fresh) {
+  const { shape, title, subtitle, tone, dice, badge, mark, help } = piece;
+  const about = [[title, subtitle].filter(Boolean).join(", "), help].filter(Boolean).join(": ");
+  const classes = ["piece", shape, `tone-${tone}`, `mark-${mark}`, fresh && "fresh", title.length > 2 && "long"];
+  const emblem = mark === "frozen" ? "snow" : `tone-${tone}`;
+  return html(
+    "div",
+    {
+      class: classes.filter(Boolean).join(" "),
+      tabindex: help ? 0 : false,
+      "data-help": help ? about : false,
+      role: shape === "back" && "img",
+      "aria-label": shape === "back" && "hidden card",
+    },
+    shape === "card" && html("span", { class: "emblem" }, icon(emblem)),
+    title && html("b", {}, title),
+    subtitle && html("small", {}, subtitle),
+    shape === "card" && help && !dice.length && html("span", { class: "rule" }, help),
+    dice.length > 0 && html("span", { class: "dice" }, dice.map(drawDie)),
+    badge && html("span", { class: "badge" }, badge),
+  );
+}
+
+function drawRow(row, before, columns, crowded) {
+  const classes = ["row", `ground-${row.ground}`, row.aligned && "aligned", crowded && row.ground === "plain" && "small"];
+  const isFresh = (piece) => Boolean(before) && !before.pieces.includes(piece);
+  return html(
+    "div",
+    { class: classes.filter(Boolean).join(" "), style: `--columns:${columns}`, "data-seat": row.seat ?? false },
+    html("div", { class: "label" }, html("b", {}, row.label), row.note && html("span", {}, row.note)),
+    html("div", { class: "pieces" }, row.pieces.map((piece) => drawPiece(piece, isFresh(piece)))),
+  );
+}
+
+// What was not in the same row of `previous` is drawn as fresh.
+function drawScene({ title, rows }, previous) {
+  const cardsIn = (row) => row.pieces.filter(({ shape }) => CARD_SHAPES.includes(shape));
+  const widths = rows.map((row) => (row.aligned ? row.pieces.length : Math.min(cardsIn(row).length, MOST_IN_A_LINE)));
+  const faces = rows.flatMap(cardsIn).filter(({ shape }) => shape === "card");
+  const numerals = faces.length > 0 && faces.every((piece) => isNumeral(piece.title));
+  const crowded = rows.length > MOST_ROOMY_ROWS && !numerals;
+  const before = (row) => previous?.rows.find(({ label }) => label === row.label);
+  return html(
+    "div",
+    { class: numerals ? "scene numerals" : "scene worded" },
+    html("h2", {}, title),
+    rows.map((row) => drawRow(row, before(row), Math.max(...widths, 1), crowded)),
+  );
+}
