@@ -6,12 +6,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from random import Random
-    from typing import Any, Generic
-
-    from typing_extensions import TypeVar
+    from typing import Any, Generic, TypeVar
 
     from arena.sdk.world import World
 
+    # Defaults need Python 3.13, but only type checkers read these lines.
     ViewT = TypeVar("ViewT", default=Any)
     ActionT = TypeVar("ActionT", default=Any)
 else:
