@@ -55,6 +55,8 @@ class Expert:
         view, seat, rng = request.view, request.seat, request.rng
         own = [action["team"] for action in request.legal]
         rival = [team for team in range(len(self.teams)) if team not in view["used"][1 - seat]]
+        if not self.trials:
+            return rng.choice(request.legal)
         worlds = range(max(1, self.trials // (2 * len(own) ** 2)))
         guesses = [self.game.imagine("team", view, rng).view(None)["teams"][1 - seat] for _ in worlds]
         start = rng.randrange(1 << 20)

@@ -6,7 +6,16 @@ from math import exp
 from random import Random
 from typing import NamedTuple
 
-from expert_dice_girls_value import CARDS_PLAYED, Appraiser, Luck, Plan, final_lead, race, rearranged
+from expert_dice_girls_value import (
+    CARDS_PLAYED,
+    USUAL_WORK,
+    Appraiser,
+    Luck,
+    Plan,
+    final_lead,
+    race,
+    rearranged,
+)
 
 from arena.games.dice_girls import card_worths
 
@@ -37,9 +46,11 @@ def build_teams(appraiser: Appraiser, budget: int) -> list[Team]:
 
     strong = sorted(range(len(deck)), key=appraiser.worths.__getitem__)[len(deck) // 3 :]
     sparring = [appraiser.plan(rng.sample(strong, CARDS_PLAYED + 1)) for _ in range(SPARRING_TEAMS)]
-    luck = Luck(rng, players=2)
+    luck, most_work = Luck(rng, players=2), 1.5 * budget * USUAL_WORK * appraiser.heaviness
 
     def best_of(options: list[Plan]) -> Plan:
+        if luck.work > most_work:  # The search has found chains far longer than the deck's usual ones.
+            return options[0]
         start = rng.randrange(1 << 20)
 
         def trial(plan: Plan, sample: int) -> float:

@@ -13,7 +13,9 @@ Plan = tuple[int, ...]  # Cards in the order in which a seat means to play them.
 
 CARDS_PLAYED = 5
 TAPE = 4093  # A prime, so that samples start at different places.
-USUAL_WORK = 50  # Dice rolled and choices weighed in a set of two players with the built-in deck.
+# Work counts choices weighed and dice on the table.
+USUAL_WORK = 80  # About that of a set for two with the built-in deck.
+MOST_SAMPLE_WORK = 20_000
 
 
 class Luck(RandomChance):
@@ -22,12 +24,13 @@ class Luck(RandomChance):
     Taking that tally off a result leaves its mean as it was and removes much of its noise.
     """
 
-    __slots__ = ("excess", "offset", "tape")
+    __slots__ = ("excess", "offset", "tape", "work")
 
     def __init__(self, rng: Random, players: int) -> None:
         super().__init__(rng)
         self.tape = rng.choices(range(1, 7), k=TAPE) * 2
         self.offset = 0
+        self.work = 0  # Done by all the trials that used this luck.
         self.excess = [0.0] * players  # By place in the order of play, from the first player.
 
     def rewind(self, sample: int) -> "Luck":
@@ -51,19 +54,18 @@ class Appraiser:
         self.game = game
         self.worths = card_worths(game.stage())
         self.lateness = [0.0] * len(self.worths)
-        rng, work = Random(0), 0
-        chance = RandomChance(rng)
-        for _ in range(sets):
+        rng, work, played = Random(0), 0, 0
+        chance, cards = RandomChance(rng), range(len(self.worths))
+        while played < sets * CARDS_PLAYED * game.players and work < MOST_SAMPLE_WORK:
             stage = game.stage()
-            while not stage.over:
+            while not stage.over and work < MOST_SAMPLE_WORK:
                 turn, seat = divmod(len(stage.cards), game.players)
-                if seat == 1:
-                    for card in range(len(self.worths)):
-                        self.lateness[card] += (turn - CARDS_PLAYED // 2) * play_gain(stage, card)
-                stage.play(rng.randrange(len(self.worths)), chance)
-                work += settle(stage, chance)
-            work += sum(map(len, stage.dice)) + sum(stage.rolls)
-        self.heaviness = max(1.0, work / sets / USUAL_WORK)
+                for card in cards if seat == 1 else ():
+                    self.lateness[card] += (turn - CARDS_PLAYED // 2) * play_gain(stage, card)
+                stage.play(rng.choice(cards), chance)
+                work += settle(stage, chance) + sum(map(len, stage.dice)) // 3
+                played += 1
+        self.heaviness = max(1.0, work / played * CARDS_PLAYED * game.players / USUAL_WORK)
 
     def plan(self, hand: Iterable[int]) -> Plan:
         """A sensible order of play for all but the weakest card."""
@@ -89,7 +91,8 @@ def final_lead(stage: Stage, plans: Sequence[Plan], seat: int, luck: Luck) -> fl
     for place in range(len(stage.cards), players * CARDS_PLAYED):
         stage.play(next(turns[(first + place) % players]), luck)
         if stage.choices:
-            settle(stage, luck)
+            luck.work += settle(stage, luck)
+    luck.work += sum(map(len, stage.dice))
     pips = [total - luck.excess[(owner - first) % players] for owner, total in enumerate(stage.pips())]
     own = pips.pop(seat)
     return own - (max(pips) + sum(pips) / len(pips)) / 2  # At a large table the leader matters most.

@@ -15,6 +15,7 @@ _TYPICAL_ROLLS: tuple[Dice, ...] = ((), (3,), (2, 5), (2, 4, 5), (2, 3, 4, 5))
 _PIPS = (0, 1, 2, 3, 4, 5, 6)
 _REROLLED = tuple(AVERAGE_FACE - face for face in _PIPS)
 _SAMPLE_TABLES = 40
+_RUNAWAY_DICE = 40  # A seat. A sample ends there, so that a deck of endless chains is quick too.
 
 
 def play_gain(stage: Stage, card_id: int) -> float:
@@ -52,14 +53,14 @@ def card_worths(empty: Stage, company: Sequence[int] = ()) -> list[float]:
     chance, everyone = RandomChance(rng), range(len(empty.deck))
     while tables < _SAMPLE_TABLES:
         stage, seat = empty.clone(), int(rng.random() * empty.players)
-        while not stage.over:
+        while not stage.over and sum(map(len, stage.dice)) < _RUNAWAY_DICE * stage.players:
             if stage.turn == seat:
                 totals = [total + play_gain(stage, card) for card, total in enumerate(totals)]
                 tables += 1
             pool = company if company and stage.turn == seat else everyone
             stage.play(pool[int(rng.random() * len(pool))], chance)
-            while stage.choices:
-                stage.choose(max(stage.choices, key=lambda choice: choice_gain(stage, choice)), chance)
+            while choices := stage.choices:
+                stage.choose(choices[int(rng.random() * len(choices))], chance)
     return [total / tables for total in totals]
 
 

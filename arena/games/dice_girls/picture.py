@@ -1,6 +1,6 @@
 """Dice Girls as a Scene."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.core import Event, Piece, Row, Scene, Seat, View
@@ -30,7 +30,7 @@ def draw(deck: Deck, view: View, events: Sequence[Event], names: Sequence[str]) 
         return Scene("Dice Girls", tuple(rows))
     for seat, used in enumerate(view["used"]):
         rows += [_team(deck, view, seat, team, names) for team in range(TEAMS) if team not in used]
-    return Scene(f"Dice Girls: set {view['set'] + 1} of {TEAMS}", (*_scores(view, names), *rows))
+    return Scene(f"Dice Girls: set {view['set'] + 1} of {TEAMS}", (_scores(view, names), *rows))
 
 
 def draw_event(deck: Deck, event: Event, names: Sequence[str]) -> Scene | None:
@@ -47,20 +47,20 @@ def _between_sets(deck: Deck, view: View, names: Sequence[str]) -> Scene:
     if len(view["teams"][0][-1]) < HAND_SIZE:
         own = [row for row in teams if view["seat"] in (None, row.seat)]
         return Scene("Dice Girls: building teams", tuple(own))
-    return Scene(f"Dice Girls: choosing teams for set {view['set'] + 1}", (*_scores(view, names), *teams))
+    return Scene(f"Dice Girls: choosing teams for set {view['set'] + 1}", (_scores(view, names), *teams))
 
 
-def _scores(view: View, names: Sequence[str]) -> Iterator[Row]:
-    for seat, name in enumerate(names):
-        sets = []
-        for number, result in enumerate(view["results"], 1):
-            own, rival = result["pips"][seat], result["pips"][1 - seat]
-            sets.append(Piece("token", str(own), f"set {number}", badge="won" if own > rival else ""))
-        if len(view["used"][seat]) > len(sets):
-            pips = _pips(view["table"][seat])
-            sets.append(Piece("token", str(pips), f"set {len(sets) + 1}", badge="now", mark="lit"))
-        sets += [Piece("token", "-", f"set {number + 1}") for number in range(len(sets), TEAMS)]
-        yield Row(name, tuple(sets), counted(view["points"][seat], "point"), seat, aligned=True)
+def _scores(view: View, names: Sequence[str]) -> Row:
+    sets = [Piece("token", _versus(result["pips"])) for result in view["results"]]
+    if len(view["used"][0]) > len(sets):
+        sets.append(Piece("token", _versus(map(_pips, view["table"])), badge="now", mark="lit"))
+    sets += [Piece("token", "-")] * (TEAMS - len(sets))
+    pieces = tuple(piece._replace(subtitle=f"set {number}") for number, piece in enumerate(sets, 1))
+    return Row(_versus(names), pieces, f"points {_versus(view['points'])}", aligned=True)
+
+
+def _versus(values: Iterable[object]) -> str:
+    return " : ".join(map(str, values))
 
 
 def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -> Iterator[Row]:
@@ -98,11 +98,12 @@ def _card(deck: Deck, card_id: int | None, on_table: bool = False) -> Piece:
     if card_id is None:
         return _BACK
     card = deck[card_id]
-    # Once a card is played its icon is history, and the number that fires it matters.
+    # Once a card is played, the number that fires it matters more than its icon.
     mixes = "/".join(map(str, mix_numbers(card)))
     detail = (mixes and f"MIX {mixes}") if on_table else icon_words(card)
     subtitle = f"{card['attribute']}, {detail}" if detail else card["attribute"]
-    return Piece("card", card["name"], subtitle, _TONES[card["attribute"]], help=card["text"])
+    help_ = f"{card['text']} (Icon: {icon_words(card)}.)"
+    return Piece("card", card["name"], subtitle, _TONES[card["attribute"]], help=help_)
 
 
 def _news(events: Sequence[Event]) -> dict[tuple[Seat, int], str]:

@@ -10,7 +10,7 @@ from arena.games.dice_girls import DiceGirls, language
 from arena.games.dice_girls.cards import SCOPES, TURNS
 from arena.games.dice_girls.deck_file import BUILT_IN, deck_hash, load_deck, parse_deck
 from arena.games.registry import make_table, open_game
-from tests.games.dice_girls.helpers import at_random, card, deck_text, play_match
+from tests.games.dice_girls.helpers import BOTS, at_random, card, deck_text, play_match
 
 TEXT = BUILT_IN.read_text(encoding="utf-8")
 DECK = load_deck("built-in")
@@ -265,3 +265,10 @@ def test_the_printed_deck_checks_and_lists_its_cards(tmp_path):
     assert all(entry["name"] in listing and entry["text"] in listing for entry in DECK)
     assert "39 cards: 13 Cute, 13 Cool, 13 Passion" in listing
     assert deck_hash(DECK) in listing
+
+
+def test_the_example_in_the_manual_reads_as_the_manual_says():
+    page = (BOTS.parent / "docs" / "games" / "dice-girls-decks.md").read_text(encoding="utf-8")
+    example = re.search(r"```toml\nformat = 1\n(.*?)```", page, re.DOTALL)[1]
+    texts = [entry["text"] for entry in parse_deck(deck_text(example), "page") if entry["ability"]]
+    assert texts == re.findall(r"(?m)^> (.+)", page)

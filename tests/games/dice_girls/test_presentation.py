@@ -61,9 +61,10 @@ def test_the_scene_shows_dice_and_mix_firing_and_the_choice_is_put_in_words():
     scene = game.draw(state.view(1), log.take(1), NAMES)
     rows = {row.label: row for row in scene.rows}
     echo, thief = rows["North: table"].pieces[0], rows["South: table"].pieces[0]
-    assert (echo.dice, echo.badge, echo.help) == ((1, 2, 4), "MIX!", "MIX 2: Add 1 die to this card.")
+    assert (echo.dice, echo.badge) == ((1, 2, 4), "MIX!")
+    assert echo.help == "MIX 2: Add 1 die to this card. (Icon: 2 dice.)"
     assert (thief.dice, thief.badge) == ((3, 6), "+6")
-    assert [piece.title for piece in rows["South"].pieces] == ["9", "-", "-"]
+    assert [piece.title for piece in rows["North : South"].pieces] == ["7 : 9", "-", "-"]
     assert [piece.shape for piece in rows["North: team 2"].pieces] == ["card"] * 3 + ["back"] * 3
 
 
