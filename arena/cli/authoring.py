@@ -45,9 +45,9 @@ def check(
     jobs: flags.Jobs = None,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Try bots in each game that they claim: faults, speed, and whether they repeat.
+    """Try bots for faults, speed and repeatability.
 
-    Stores nothing. Exits with 1 if a bot faults or does not start.
+    Plays each game that they claim. Stores nothing. Exits with 1 if a bot faults or does not start.
 
     \b
     Examples:
@@ -86,9 +86,10 @@ def debug(
     sandbox: flags.Sandbox = False,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Run a bot again on one seat's exact messages, with no clock and its stderr live.
+    """Run a bot again on a stored match's exact messages.
 
-    Names the first decision that differs. In a Python bot, breakpoint() works.
+    There is no clock, and its stderr is live. Names the first decision that differs.
+    In a Python bot, breakpoint() works.
 
     \b
     Examples:

@@ -36,6 +36,7 @@ class Meter:
 
     def __init__(self) -> None:
         self._bar: Bar | None = None
+        self._said = ""
         self._began = monotonic()
         self._due = self._began + _FIRST_PLAIN_LINE
 
@@ -52,8 +53,9 @@ class Meter:
         if sys.stderr.isatty():
             with suppress(OSError):
                 self._draw(share, text)
-        elif last or monotonic() >= self._due:
+        elif text != self._said and (last or monotonic() >= self._due):
             say(text)
+            self._said = text
             self._due = monotonic() + min(
                 max((monotonic() - self._began) / 2, _FIRST_PLAIN_LINE), _LONGEST_SILENCE
             )

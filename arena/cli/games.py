@@ -12,7 +12,7 @@ from arena.core.errors import UsageError
 
 
 def games() -> None:
-    """List the installed games, with their variants, options and commands.
+    """List the installed games, variants and options.
 
     \b
     Examples:
@@ -41,7 +41,7 @@ def games() -> None:
 def check_game(
     game: Annotated[str, Argument(metavar="GAME", help="An installed game.")],
     matches: Annotated[
-        int | None, Option(metavar="N", help="Matches at each table. [default: a few seconds' worth]")
+        int | None, Option(metavar="N", help="Matches at each table. [default: 1 to 100, by their length]")
     ] = None,
     option: flags.Options = None,
     seed: Annotated[str, Option("--seed", metavar="SEED", help="Fixes the deals.")] = "check",

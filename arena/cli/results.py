@@ -33,7 +33,7 @@ def ratings(
     all_versions: Annotated[bool, Option("--all-versions", help="Also bots' earlier versions.")] = False,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Show the ratings, the head-to-head scores and the seats' advantage.
+    """Show ratings, head-to-head scores and seat advantage.
 
     \b
     Examples:
@@ -231,8 +231,9 @@ def verify(
     repair: Annotated[bool, Option("--repair", help="Store the rebuilt ratings if they differ.")] = False,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Referee the stored matches again, with no bots, and rebuild the ratings.
+    """Check the stored matches and ratings.
 
+    Referees each match again, with no bots, and rebuilds the ratings.
     Names whatever was changed, and then exits with 1.
 
     \b

@@ -208,7 +208,9 @@ def match(
     sandbox: flags.Sandbox = False,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Play one unrated match, told move by move, with the bots' stderr.
+    """Play one match, told move by move.
+
+    Shows the bots' stderr too. The match is stored, unrated.
 
     \b
     Examples:
@@ -274,7 +276,9 @@ def compare(
     cluster: flags.Cluster = None,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Is NEW better than OLD? Plays duplicate deals until a sequential test decides.
+    """Find out whether NEW is better than OLD.
+
+    Plays duplicate deals until a sequential test decides.
 
     \b
     Examples:
@@ -288,7 +292,7 @@ def compare(
     def on_progress(so_far: arena.Comparison) -> None:
         text = f"{so_far.matches:,} matches: {percent(so_far.score)} (95% range {span(so_far.interval)})"
         share = so_far.rounds / min(so_far.rounds + (so_far.more_rounds or 0), max_rounds)
-        meter.update(share, text, last=so_far.verdict != "undecided")
+        meter.update(share, text, last=share >= 1)
 
     with Meter() as meter:
         result = arena.compare(

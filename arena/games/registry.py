@@ -72,7 +72,7 @@ def make_table(
         )
     if not (math.isfinite(move_time) and 0 < move_time <= MAX_MOVE_TIME):
         raise UsageError(f"--move-time must be above 0 and at most {MAX_MOVE_TIME:g} seconds, such as 0.5")
-    settled, setup = rules.prepare(variant, players, _with_defaults(info, variant, options or {}))
+    settled, setup = rules.prepare(variant, players, with_defaults(info, variant, options or {}))
     return Table(info.name, variant, dict(settled), info.rules_version, players, float(move_time), setup)
 
 
@@ -89,7 +89,7 @@ def seat_counts(info: GameInfo, variant: str) -> str:
     return " or ".join(map(str, counts))
 
 
-def _with_defaults(info: GameInfo, variant: str, typed: Mapping[str, str]) -> dict[str, str]:
+def with_defaults(info: GameInfo, variant: str, typed: Mapping[str, str]) -> dict[str, str]:
     known = {key: option for key, option in info.options.items() if variant in (option.variants or [variant])}
     options = {key: option.default for key, option in known.items()}
     for typed_key, value in typed.items():

@@ -4,6 +4,7 @@ ARENA_DEBUG holds the descriptor that the user's commands arrive on, and the req
 """
 
 import io
+import linecache
 import os
 import pdb
 import sys
@@ -17,7 +18,9 @@ class BotDebugger(pdb.Pdb):
 
     def stop_here(self, frame: FrameType) -> bool:
         if self.seeking:
-            return frame.f_code.co_filename.startswith(self.folder)
+            # Past the line that decodes the request too, so that the variables hold this one.
+            file = frame.f_code.co_filename
+            return file.startswith(self.folder) and "loads(" not in linecache.getline(file, frame.f_lineno)
         return super().stop_here(frame)
 
     def user_call(self, frame: FrameType, argument_list: None) -> None:

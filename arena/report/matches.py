@@ -68,7 +68,7 @@ def matches_table(matches: Sequence[Match]) -> str:
         return match.id[:SHORT_ID], match.tournament or "-", match.table.game, " ".join(names), scores, faults
 
     headers = ("id", "run", "game", "bots by seat (* first)", "scores", "fault")
-    return grid(headers, map(row, matches), left=[headers[3], "fault"])
+    return grid(headers, map(row, matches), left=["game", headers[3], "fault"])
 
 
 def checkups_text(checkups: Sequence[Checkup]) -> str:
@@ -79,7 +79,13 @@ def checkups_text(checkups: Sequence[Checkup]) -> str:
         return name, trial.table.game, verdict, trial.decisions, slowest, repeats
 
     rows = (row(checkup.name, trial) for checkup in checkups for trial in checkup.trials)
-    parts = [grid(("bot", "game", "result", "decisions", "slowest move", "repeats"), rows, left=["bot"])]
+    parts = [
+        grid(
+            ("bot", "game", "result", "decisions", "slowest move", "repeats"),
+            rows,
+            left=["bot", "game", "result"],
+        )
+    ]
     parts += [note for checkup in checkups for note in _advice(checkup)]
     failed = sum(not checkup.passed for checkup in checkups)
     parts.append(f"{counted(len(checkups) - failed, 'bot')} passed, and {failed} failed.")
@@ -101,7 +107,8 @@ def _advice(checkup: Checkup) -> list[str]:
         if trial.repeats is False:
             notes["repeats"] = wrapped(
                 f"Warning: {checkup.name} does not repeat: it chose differently on the same messages. "
-                "Seed its randomness from `seed` in each `start`, and use neither the clock nor earlier matches."
+                "Seed its randomness from `seed` in each `start`, and use neither the clock nor "
+                "earlier matches."
             )
     return list(notes.values())
 

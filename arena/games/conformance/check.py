@@ -22,7 +22,7 @@ from arena.games.conformance.repetition import (
     random_match,
 )
 from arena.games.conformance.rollouts import check_play_out
-from arena.games.registry import _with_defaults, game_class
+from arena.games.registry import game_class, with_defaults
 from arena.referee.referee import GameError
 
 # Unless told how many matches to play, the tables share this many steps, so long games get fewer.
@@ -89,7 +89,7 @@ def _settings(info: GameInfo, typed: Mapping[str, str]) -> Iterator[tuple[str, i
         known = {
             key: option for key, option in info.options.items() if variant in (option.variants or [variant])
         }
-        options = _with_defaults(info, variant, {key: given[key] for key in known if key in given})
+        options = with_defaults(info, variant, {key: given[key] for key in known if key in given})
         for players in sizes:
             yield variant, players, options
         for key, option in known.items():

@@ -1,0 +1,154 @@
+"""The main job, from an empty folder."""
+
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+from collections import Counter
+
+import pytest
+from rich.cells import cell_len
+
+TABLE_FIELDS = {"table", "game", "variant", "options", "rules_version", "players", "move_time"}
+FIKA = ("tournament", "--game", "fika")
+
+
+def test_a_dropped_in_bot_is_rated_beside_random_and_greedy(desk):
+    desk.bot("mine", salt=1)
+    run = desk.run(*FIKA, "--rounds", 20, "--seed", 1)
+    assert "3 bots, 120 matches" in run.stderr
+    assert "120 of 120 matches" in run.stderr
+    assert "\x1b" not in run.stderr + run.stdout
+    assert "120 new matches; 120 rated in all" in run.stdout
+    assert run.stdout.split("\n\n")[0] in desk.run("ratings").stdout
+
+    matches, ratings = desk.export(), desk.ratings()
+    assert [match["round"] for match in matches] == sorted(list(range(20)) * 6)
+    assert set(Counter(tuple(match["bots"]) for match in matches).values()) == {20}
+    assert all(match["rated"] and match["faults"] == [] and max(match["scores"]) == 2 for match in matches)
+    assert matches[0].keys() >= TABLE_FIELDS | {"id", "tournament", "versions", "ranks", "decisions"}
+    assert ratings[0].keys() >= TABLE_FIELDS | {"version", "sigma", "draws", "faults"}
+    assert ratings[0]["bot"] == "greedy"
+    assert [row["mu"] for row in ratings] == sorted((row["mu"] for row in ratings), reverse=True)
+    wins = Counter(match["bots"][match["ranks"].index(0)] for match in matches)
+    assert {row["bot"]: (row["matches"], row["wins"], row["losses"]) for row in ratings} == {
+        bot: (80, wins[bot], 80 - wins[bot]) for bot in ("mine", "random", "greedy")
+    }
+
+
+def test_runs_accumulate_and_no_match_is_played_twice(desk):
+    desk.run(*FIKA, "--rounds", 3, "--seed", 1)
+    again = desk.run(*FIKA, "--rounds", 3, "--seed", 1)
+    assert "0 new matches; 6 rated in all" in again.stdout
+    assert "Nothing was left to play" in again.stderr
+    assert "0 new matches" in desk.run(*FIKA, "--rounds", 2, "--seed", 1).stdout
+    assert "4 new matches; 10 rated in all" in desk.run(*FIKA, "--rounds", 5, "--seed", 1).stdout
+    assert "2 new matches; 12 rated in all" in desk.run(*FIKA, "--rounds", 1).stdout
+    runs = json.loads(desk.run("tournaments", "--format", "json").stdout)
+    assert [(run["id"], run["matches"], run["status"]) for run in runs] == [
+        (number, matches, "finished") for number, matches in ((1, 6), (2, 4), (3, 2))
+    ]
+    assert len(runs[2]["seed"]) == 32
+    assert {row["matches"] for row in desk.ratings("--tournament", "last")} == {2}
+    assert len(desk.export("--tournament", 2)) == 4
+
+
+def test_an_edited_bot_starts_afresh(desk):
+    desk.bot("mine")
+    desk.run(*FIKA, "--rounds", 2)
+    desk.bot("mine", salt=1)
+    assert "mine has changed" in desk.run(*FIKA, "--rounds", 1, "--gauntlet", "mine").stderr
+    assert all("mine" in match["bots"] for match in desk.export("--tournament", "last"))
+    assert [row["matches"] for row in desk.ratings() if row["bot"] == "mine"] == [4]
+    assert sorted(row["matches"] for row in desk.ratings("--all-versions") if row["bot"] == "mine") == [4, 8]
+
+
+def test_all_games_get_a_table_each_and_a_bot_plays_only_those_it_lists(desk):
+    desk.bot("cafe", hello='ready["games"] = ["fika"]')
+    run = desk.run("tournament", "--rounds", 1)
+    assert "Place in each game" in run.stdout
+    assert {(row["game"], row["variant"]) for row in desk.ratings() if row["bot"] == "greedy"} == {
+        *(("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "three-set"))
+    }
+    assert [row["game"] for row in desk.ratings() if row["bot"] == "cafe"] == ["fika"]
+    assert len(desk.ratings("--game", "Dicy_Cards")) == 2
+
+
+def test_a_game_that_cannot_seat_the_players_is_left_out_of_all(desk):
+    desk.bot("mine")
+    run = desk.run("tournament", "--players", 3, "--rounds", 2)
+    assert "fika (standard) seats 2 players, so it is left out" in run.stderr
+    assert {match["game"] for match in desk.export()} == {"dicy-cards"}
+    assert len({tuple(match["bots"]) for match in desk.export()}) == 6
+
+
+def test_results_outlive_a_deck_file(desk):
+    deck = desk.write("deck.toml", desk.run("dice-girls", "deck").stdout)
+    desk.run("dice-girls", "check-deck", deck)
+    desk.run("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--rounds", 1)
+    deck.unlink()
+    assert "deck.toml" not in json.dumps(desk.export())
+    assert "2 matches replayed as stored" in desk.run("verify").stdout
+
+
+def test_names_stay_text_and_tables_fit_80_columns(desk):
+    names = ["=SUM(A1)", "[red]<b>x|y", "とても長い名前" * 6]
+    for salt, name in enumerate(names):
+        desk.bot(name, salt=salt)
+    shown = desk.run(*FIKA, "--rounds", 1).stdout + desk.run("ratings").stdout + desk.run("matches").stdout
+    assert max(map(cell_len, shown.splitlines())) <= 80
+    assert "[red]<b>x|y" in shown
+    rows = list(csv.DictReader(io.StringIO(desk.run("ratings", "--format", "csv").stdout)))
+    assert {row["bot"] for row in rows} == {"'=SUM(A1)", *names[1:], "random", "greedy"}
+    assert r"| \[red\]&lt;b&gt;x\|y |" in desk.run("ratings", "--format", "markdown").stdout
+    exported = list(csv.DictReader(io.StringIO(desk.run("export", "--format", "csv").stdout)))
+    assert [json.loads(row["bots"]) for row in exported] == [match["bots"] for match in desk.export()]
+    assert len(desk.ratings("--show", "pairs")) == 5 * 4
+    assert sum(row["score"] for row in desk.ratings("--show", "seats")) == pytest.approx(1)
+
+
+def test_a_terminal_gets_a_progress_bar(desk):
+    ours, theirs = pty.openpty()
+    process = desk.start(
+        *FIKA, "--rounds", 5, stderr=theirs, stdout=subprocess.DEVNULL, env={"TERM": "xterm"}
+    )
+    os.close(theirs)
+    drawn = b""
+    with os.fdopen(ours, "rb", 0) as terminal:
+        try:
+            while chunk := terminal.read(4096):
+                drawn += chunk
+        except OSError:  # How Linux says that the other end has closed.
+            pass
+    assert process.wait() == 0
+    assert "━" in drawn.decode()
+    assert "10 of 10 matches" in drawn.decode()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        ("tournament --game fikka", "did you mean fika?"),
+        ("tournament --game fika --rounds 0", "try --rounds 100"),
+        ("tournament --game fika --bot greedy", "add more with --with"),
+        ("tournament --game fika --with gredy", "did you mean greedy?"),
+        ("tournament --game fika --option deck=x", "has no options"),
+        ("tournament --game dice-girls --option scor=sets", "did you mean score?"),
+        ("tournament --game dicy-cards --variant E", "choose from A, B, C, D, random"),
+        ("tournament --game fika --players 3", "seats 2 players"),
+        ("tournament --move-time nan", "such as 0.5"),
+        ("tournament --duration soon", "such as 90s"),
+        ("tournament --memory lots", "such as 64K"),
+        ("tournament --bots nowhere", "name a folder"),
+        ("match random --game fika", "name one a seat"),
+        ("compare random greedy --game dicy-cards --players 3", "--with BOT"),
+        ("ratings", "run `arena tournament` first"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_nothing_is_written(desk, arguments, remedy):
+    run = desk.run(*arguments.split(), code=2)
+    assert remedy in run.stderr
+    assert (run.stdout, len(run.stderr.splitlines())) == ("", 1)
+    assert list(desk.path.iterdir()) == []

@@ -1,0 +1,102 @@
+"""The manual's examples run, and it leaves out no command, flag or public name."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from typer.main import get_command
+
+import arena
+from arena.cli import app
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "protocol" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+COMMANDS = get_command(app).commands
+
+
+def blocks(page):
+    return re.findall(r"```(\w*)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def save_example(desk, code):
+    """A Python example names its file on its first line."""
+    return desk.write(code.split("\n")[0].removeprefix("# "), code)
+
+
+def flags_of(command):
+    return {flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_flag_is_documented(name):
+    page = (ROOT / "docs" / "commands.md").read_text()
+    shared = page.split("## Shared flags")[1].split("\n## ")[0]
+    own = page.split(f"### `arena {name}`\n")[1].split("\n#")[0]
+    assert flags_of(COMMANDS[name]) <= set(re.findall(r"--[a-z-]+", shared + own))
+    assert f"arena {name}" in COMMANDS[name].help.split("Examples:")[1]
+
+
+def test_every_command_line_in_the_manual_and_the_help_has_real_flags():
+    texts = [page.read_text() for page in PAGES] + [command.help for command in COMMANDS.values()]
+    lines = [found for text in texts for found in re.findall(r"\barena ([a-z-]+)((?: [^`\n|]*)?)", text)]
+    used = {
+        (name, flag) for name, rest in lines if name in COMMANDS for flag in re.findall(r"--[a-z-]+", rest)
+    }
+    assert len(used) > 30
+    assert [(name, flag) for name, flag in used if flag not in flags_of(COMMANDS[name])] == []
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name} links to {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+    readme = PAGES[0].read_text()
+    assert [page for page in PAGES[1:] if f"]({page.relative_to(ROOT)})" not in readme] == []
+
+
+def test_the_tutorial_runs(desk):
+    shown, match_id = {}, None
+    for language, code in blocks("docs/tutorial.md"):
+        if language == "python":
+            save_example(desk, code)
+            continue
+        for line in code.splitlines():
+            arguments = [match_id if word == "ID" else word for word in shlex.split(line)[1:]]
+            shown[line] = run = desk.run(*arguments, typed="p request.legal\nc\n")
+            if arguments[0] == "matches":
+                match_id = run.stdout.splitlines()[1].split()[0]
+    assert "(Pdb) [{" in shown["arena debug ID --pdb 3"].stderr
+    assert "The first decision that differs" in shown["arena debug ID"].stdout
+    assert shown["arena ratings --all-versions"].stdout.count("mine@") >= 2
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/writing-a-bot.md"])
+def test_the_example_bot_passes_its_check(desk, page):
+    [code] = [code for language, code in blocks(page) if language == "python"]
+    shown = desk.run("check", save_example(desk, code)).stdout
+    assert "1 bot passed" in shown
+    assert "does not repeat" not in shown
+
+
+def test_the_api_example_and_the_database_queries_run(desk):
+    [(_, code)] = blocks("docs/python-api.md")
+    run = subprocess.run(
+        [sys.executable, save_example(desk, code)], cwd=desk.path, capture_output=True, text=True
+    )
+    assert (run.stdout.split()[0], run.stdout.split()[-1], run.stderr) == ("greedy", "better", "")
+    (desk.path / "results" / "study.db").rename(desk.db)
+    [(_, queries)] = blocks("docs/database.md")
+    for query in queries.splitlines():
+        command = [sys.executable, "-m", "sqlite_utils", *shlex.split(query)[1:]]
+        assert "greedy" in subprocess.check_output(command, cwd=desk.path, text=True)
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs" / "python-api.md").read_text()
+    assert [name for name in arena.__all__ if f"`{name}" not in page] == []
