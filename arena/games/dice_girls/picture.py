@@ -60,7 +60,7 @@ def _scores(view: View, names: Sequence[str]) -> Row:
 
 
 def _versus(values: Iterable[object]) -> str:
-    return " : ".join(map(str, values))
+    return " v ".join(map(str, values))
 
 
 def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -> Iterator[Row]:

@@ -64,7 +64,7 @@ def test_the_scene_shows_dice_and_mix_firing_and_the_choice_is_put_in_words():
     assert (echo.dice, echo.badge) == ((1, 2, 4), "MIX!")
     assert echo.help == "MIX 2: Add 1 die to this card. (Icon: 2 dice.)"
     assert (thief.dice, thief.badge) == ((3, 6), "+6")
-    assert [piece.title for piece in rows["North : South"].pieces] == ["7 : 9", "-", "-"]
+    assert [piece.title for piece in rows["North v South"].pieces] == ["7 v 9", "-", "-"]
     assert [piece.shape for piece in rows["North: team 2"].pieces] == ["card"] * 3 + ["back"] * 3
 
 
