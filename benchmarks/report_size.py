@@ -60,11 +60,22 @@ def _round(
             seated = [members[index] for index in seating.order(round_)]
             weights = [strengths[seated[outcome.ranks.index(0)]] for _, outcome in playings]
             referee, outcome = rng.choices(playings, weights)[0]
-            thinking = [[asked * 200, rng.randrange(200, 9000)] for asked in referee.asked]
             yield Match(
-                *(match_id(table, run.seed, round_, seated, "tournament"), table, "tournament", run.id),
-                *(run.seed, round_, seating.lineup, seating.rotation, seated),
-                *(outcome.ranks, outcome.scores, referee.asked, thinking, referee.choices),
+                id=match_id(table, run.seed, round_, seated, "tournament"),
+                table=table,
+                kind="tournament",
+                tournament=run.id,
+                seed=run.seed,
+                round=round_,
+                lineup=seating.lineup,
+                rotation=seating.rotation,
+                entrants=seated,
+                ranks=outcome.ranks,
+                scores=outcome.scores,
+                asked=referee.asked,
+                thinking=[[asked * 200, rng.randrange(200, 9000)] for asked in referee.asked],
+                choices=referee.choices,
+                details=outcome.details,
             )
 
 

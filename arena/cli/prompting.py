@@ -21,7 +21,8 @@ from arena.report.scenes import Look, legend, scene_text
 from arena.report.text import WIDTH, wrapped
 
 _MOST_IN_ONE_COLUMN = 10
-_HOW = "Type a choice's number, or some of its words. ? says what the cards do, t draws the table, q quits."
+_SHORTEST_SEARCH = 3  # A stray letter must not make a move.
+_HOW = "Type a choice's number or words. ? explains cards, t draws the table, q quits."
 
 
 class Left(Exception):
@@ -106,8 +107,9 @@ class TerminalPerson:
 
     def _explain(self, pieces: Mapping[str, Sequence[str]]) -> None:
         if pieces:
-            self._tell(sorted(f"  {', '.join(names)}: {about}" for about, names in pieces.items()))
-            show("")
+            lines = sorted(f"{', '.join(names)}: {about}" for about, names in pieces.items())
+            self._said += "\n".join(lines)
+            show("What the cards do:\n" + wrapped("\n".join(lines), 2) + "\n")
 
     def _ask(self, question: str, choices: Sequence[str], scene: Scene) -> int:
         menu = f"{wrapped(question)}\n{_menu(dict(enumerate(choices, 1)))}"
@@ -129,7 +131,7 @@ class TerminalPerson:
             elif fitting:
                 show(f"That fits more than one:\n{_menu(fitting)}")
             else:
-                show(f"That is not a choice. Type a number from 1 to {len(choices)}, or ? for help.")
+                show(f"That is not a choice. Type a number from 1 to {len(choices)}, or words from the list.")
 
 
 def fitting_choices(typed: str, choices: Sequence[str]) -> dict[int, str]:
@@ -143,9 +145,9 @@ def fitting_choices(typed: str, choices: Sequence[str]) -> dict[int, str]:
     # A choice's first clause names it: "Throw 1 2, keep 5".
     clauses = {number: _words(re.split(r"[,:(]", text)[0]) for number, text in numbered.items()}
     exact = {number: text for number, text in numbered.items() if wanted in (clauses[number], _words(text))}
-    return exact or {
-        number: text for number, text in numbered.items() if f" {wanted} " in f" {_words(text)} "
-    }
+    if exact or len(wanted) < _SHORTEST_SEARCH:
+        return exact
+    return {number: text for number, text in numbered.items() if f" {wanted} " in f" {_words(text)} "}
 
 
 def _words(text: str) -> str:

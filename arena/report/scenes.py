@@ -1,4 +1,4 @@
-"""A Scene for the terminal. Rows on the table are drawn as boxes, and the others as lists."""
+"""A Scene for the terminal. Some rows are drawn as boxes, and the others as lists."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ _PLAIN_FRAME = "┌┐└┘─│"
 _ASCII = str.maketrans("┏┓┗┛┌┐└┘╭╮╰╯━─╌┃│╎░·↑↓", "++++++++++++=-.||:#.^v")
 _INDENT = 2
 _NARROWEST = 9
+_LONGEST_NUMERAL = 2
 
 
 class Look(NamedTuple):
@@ -39,7 +40,7 @@ def scene_text(scene: Scene, look: Look) -> str:
     aligned = [row for row in scene.rows if row.aligned]
     for row in scene.rows:
         heading = f"{row.label} ({row.note})" if row.note else row.label
-        if row.pieces and (row.aligned or row.ground != "plain"):
+        if _needs_boxes(row):
             lines += (look.painted(line, "1") for line in _folded(heading, WIDTH))
             lines += _boxes(row, _inner_width(aligned if row.aligned else [row]), look)
         else:
@@ -53,6 +54,12 @@ def legend(scene: Scene) -> dict[str, list[str]]:
     for piece in (piece for row in scene.rows for piece in row.pieces if piece.help):
         names.setdefault(piece.help, {})[piece.title or piece.subtitle or "?"] = None
     return {about: list(titles) for about, titles in names.items()}
+
+
+def _needs_boxes(row: Row) -> bool:
+    """Boxes are tall, so they are kept for dice, and for cards whose columns matter."""
+    only_tokens = row.ground == "plain" and all(piece.shape == "token" for piece in row.pieces)
+    return any(piece.dice or (row.aligned and not only_tokens) for piece in row.pieces)
 
 
 def _folded(text: str, width: int) -> list[str]:
@@ -86,9 +93,12 @@ def _listing(heading: str, pieces: Sequence[Piece], look: Look) -> Iterator[str]
 
 
 def _item(piece: Piece) -> str:
-    name = " ".join(str(text) for text in (piece.title, piece.subtitle, _dice(piece)) if text)
+    between = " " if len(str(piece.title)) <= _LONGEST_NUMERAL else ": "
+    name = between.join(str(text) for text in (piece.title, piece.subtitle) if text)
     name = name or {"back": "░░░", "gap": "·"}.get(piece.shape, "")
     words = f"{name}; {piece.badge}" if piece.badge else name
+    if piece.shape == "token":
+        return f"({words})"
     return words if piece.shape == "text" and " " not in words else f"[{words}]"
 
 
@@ -120,7 +130,7 @@ def _box(piece: Piece, inside: Sequence[str], width: int, height: int, look: Loo
         frame, inside = " " * 6, [""] * ((height - (len(inside) or 1)) // 2) + (list(inside) or ["·"])
     else:
         frame = _FRAMES.get(piece.mark) or _FRAMES.get(piece.shape, _PLAIN_FRAME)
-    top_left, top_right, bottom_left, bottom_right, edge, side = frame
+    top_left, top_right, bottom_left, bottom_right, edge, side = list(frame)
     lines = [top_left + edge * width + top_right]
     for text in [*inside, *["░" * width * (piece.shape == "back")] * (height - len(inside))]:
         spare = width - cell_len(text)

@@ -1,5 +1,6 @@
 """What a report tells, read from the store. All that is private is left out here, or nowhere."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from arena.core.errors import ArenaError
 from arena.core.records import Entrant, Match, Table
+from arena.core.text import printable
 from arena.games.registry import game_class
 from arena.report.ratings import labels, rated_rows
 from arena.store.database import Store
@@ -79,6 +81,11 @@ def read_contents(
         list(named.values()),
         _logs(store, runs, sections, list(named.values())) if logs else None,
     )
+
+
+def handle(entrant: Entrant) -> str:
+    """How a command line names this version of a bot."""
+    return printable(shlex.quote(f"{entrant.name}@{entrant.version[:6]}"))
 
 
 def caption_of(table: Table) -> Caption:

@@ -10,7 +10,7 @@ from arena.referee.narration import Narrator, Step
 from arena.referee.referee import Move
 from arena.referee.replay import ReplayError, replay
 from arena.report.moments import Moment, passing_moments
-from arena.report.web.contents import caption_of
+from arena.report.web.contents import caption_of, handle
 from arena.report.web.packing import pack
 
 
@@ -20,6 +20,7 @@ class Replay(TypedDict):
     game: str
     settings: Sequence[str]
     names: Sequence[str]
+    rated_as: Sequence[str]  # By seat, as `handle` gives them. Empty if the match is unrated.
     ranks: Sequence[int]
     scores: Sequence[int]
     faults: Sequence[tuple[int, str]]  # Seat and kind.
@@ -35,6 +36,7 @@ def replay_of(game: Game, match: Match) -> Replay:
         game=caption.game,
         settings=caption.settings,
         names=names,
+        rated_as=[handle(entrant) for entrant in match.entrants if match.rated],
         ranks=match.ranks,
         scores=match.scores,
         faults=[(fault.seat, fault.kind) for fault in match.faults],

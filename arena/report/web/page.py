@@ -16,10 +16,10 @@ from arena.core.records import Entrant, labels_of
 from arena.core.text import counted, printable
 from arena.report.matches import SHORT_ID
 from arena.report.text import clock_time, percent, span
-from arena.report.web.contents import Contents, Section
+from arena.report.web.contents import Contents, Section, handle
 from arena.report.web.frames import Replay
 from arena.report.web.packing import pack
-from arena.report.web.sample import MOST_SAMPLED
+from arena.report.web.sample import FEWEST_A_TABLE, MOST_SAMPLED
 
 _STYLES = ("page", "charts", "viewer", "scene")
 _SCRIPTS = ("page", "sorting", "pairs", "history", "scene", "viewer", "routes")
@@ -36,6 +36,7 @@ def render_page(contents: Contents, replays: Sequence[Replay]) -> bytes:
         replays=replays,
         embedded={replay["id"] for replay in replays},
         most_sampled=MOST_SAMPLED,
+        fewest_a_table=FEWEST_A_TABLE,
         version=__version__,
         style=Markup(_joined("styles", _STYLES, "css")),
         script=Markup(script),
@@ -109,7 +110,7 @@ def _chart_data(section: Section) -> dict[str, Any]:
         "game": shlex.quote(board.table.game),
         "shown": len(shown),
         "names": [printable(name) for name in labels_of(everyone)],
-        "arguments": [printable(shlex.quote(f"{name}@{version[:6]}")) for name, version in shown],
+        "handles": list(map(handle, shown)),
         "pairs": [
             [
                 *(bot[pair.bot], bot[pair.opponent], pair.wins, pair.draws, pair.losses),

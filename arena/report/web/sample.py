@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from jinja2.utils import htmlsafe_json_dumps
 
@@ -17,6 +17,7 @@ from arena.store.matches import find_match
 from arena.store.samples import Meeting
 
 MOST_SAMPLED = 200
+FEWEST_A_TABLE = 12
 
 
 def sampled_replays(
@@ -73,7 +74,7 @@ def _in_turns(sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
 
 
 def _by_interest(section: Section) -> Iterator[str]:
-    """Neighbours in the ratings, then each kind of fault, then the other pairs, then other results."""
+    """Neighbours in the ratings, then each kind of fault, the other pairs, other results, and spares."""
     place = {row.entrant: index for index, row in enumerate(section.rows)}
     pairs = sorted(
         (sorted(map(place.__getitem__, pair)) for pair, met in section.meetings.items() if met),
@@ -91,6 +92,10 @@ def _by_interest(section: Section) -> Iterator[str]:
     yield from (group.match_id for group in section.faults)
     yield from (ids[0] for ids in choices[neighbours:])
     yield from (match_id for ids in choices for match_id in ids[1:])
+    chosen = {match_id for ids in choices for match_id in ids}
+    listed = (meeting.id for turn in zip_longest(*section.meetings.values()) for meeting in turn if meeting)
+    spare = dict.fromkeys(match_id for match_id in listed if match_id not in chosen)
+    yield from islice(spare, max(FEWEST_A_TABLE - len(chosen), 0))
 
 
 def _one_of_each_result(meetings: Iterable[Meeting], first: Entrant, second: Entrant) -> list[str]:

@@ -49,6 +49,8 @@ function matchItem({ id, names, ranks, scores }, offenders, label) {
   return html("li", {}, findReplay(id) ? html("a", { href: `#match=${short}` }, parts, watch) : html("div", {}, parts));
 }
 
+const replayItem = (replay, label) => matchItem(replay, replay.faults.map(([seat]) => seat), label);
+
 byId("theme").addEventListener("click", () => {
   const { style } = document.documentElement;
   const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;

@@ -1,15 +1,18 @@
 // The head-to-head heat map, and the matches of one pair.
 
+const MOST_WITH_LEVEL_HEADINGS = 5;
 const MOST_IN_A_ROOMY_MAP = 14;
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 // Both sides of every pair, by "row-column". The ends of a range are in tenths of a percent.
-function pairsOf(chart) {
+function pairsOf(tableId, chart) {
   const pairs = new Map();
+  const atTable = replays.filter(({ table }) => table === tableId);
   for (const [a, b, wins, draws, losses, score, low, high, listed] of chart.pairs) {
-    pairs.set(`${a}-${b}`, { bots: [a, b], wins, draws, losses, score, low, high, listed });
+    const embedded = atTable.filter((replay) => [a, b].every((bot) => replay.rated_as.includes(chart.handles[bot])));
+    pairs.set(`${a}-${b}`, { bots: [a, b], wins, draws, losses, score, low, high, listed, embedded });
     const mirrored = { wins: losses, losses: wins, score: 1 - score, low: 1000 - high, high: 1000 - low };
-    pairs.set(`${b}-${a}`, { bots: [b, a], draws, listed, ...mirrored });
+    pairs.set(`${b}-${a}`, { bots: [b, a], draws, listed, embedded, ...mirrored });
   }
   return pairs;
 }
@@ -24,11 +27,11 @@ function drawHeatMap(holder, tableId, chart, pairs) {
   const cell = (row, column) => {
     const key = `${row}-${column}`;
     const pair = pairs.get(key);
-    if (!pair) return html("td", {}, row === column ? "" : "–");
+    if (!pair) return html("td", { title: row !== column && "They have not met" });
     const strength = Math.abs(pair.score - 0.5) * 2;
     const link = {
       href: `#table=${tableId}&pair=${key}`,
-      class: pair.score >= 0.5 ? "ahead" : "behind",
+      class: `${pair.score >= 0.5 ? "ahead" : "behind"}${pair.embedded.length ? " watchable" : ""}`,
       style: `--strength:${Math.round(100 * strength)}%`,
       title: `${names[row]} against ${names[column]}: ${pairInWords(pair)}`,
       tabindex: -1,
@@ -38,9 +41,10 @@ function drawHeatMap(holder, tableId, chart, pairs) {
   };
   const heading = (scope, name, index) =>
     html("th", { scope, title: name }, html("span", {}, html("i", {}, index + 1), name));
+  const size = names.length > MOST_IN_A_ROOMY_MAP ? "dense" : names.length <= MOST_WITH_LEVEL_HEADINGS && "few";
   const table = html(
     "table",
-    { class: names.length > MOST_IN_A_ROOMY_MAP ? "dense" : false, style: `--bots:${names.length}`, onkeydown: moveInMap },
+    { class: size, style: `--bots:${names.length}`, onkeydown: moveInMap },
     html("thead", {}, html("tr", {}, html("td"), names.map((name, index) => heading("col", name, index)))),
     html(
       "tbody",
@@ -77,15 +81,14 @@ function showPair(page, chart, pairs, key) {
   page.querySelector(`[data-pair="${key}"]`).setAttribute("aria-current", true);
   const [bot, opponent] = pair.bots;
   const total = pair.wins + pair.draws + pair.losses;
-  const met = pair.listed.map((index) => chart.meetings[index]);
-  met.sort(([a], [b]) => !findReplay(a) - !findReplay(b));
-  const items = met.map(([id, bots, ranks, scores, offenders]) =>
-    matchItem({ id, names: bots.map((index) => chart.names[index]), ranks, scores }, offenders),
-  );
-  const command = `arena matches --game ${chart.game} --bot ${chart.arguments[bot]} --opponent ${chart.arguments[opponent]}`;
-  const share = met.length < total ? `${met.length} of their ` : "Their ";
+  const others = pair.listed.map((index) => chart.meetings[index]).filter(([id]) => !findReplay(id));
+  const listedItem = ([id, bots, ranks, scores, offenders]) =>
+    matchItem({ id, names: bots.map((index) => chart.names[index]), ranks, scores }, offenders);
+  const items = [...pair.embedded.map((replay) => replayItem(replay)), ...others.map(listedItem)];
+  const command = `arena matches --game ${chart.game} --bot ${chart.handles[bot]} --opponent ${chart.handles[opponent]}`;
+  const share = items.length < total ? `${items.length} of their ` : "Their ";
   panel.replaceChildren(
-    html("h3", {}, `${chart.names[bot]} against ${chart.names[opponent]}`),
+    html("h2", {}, `${chart.names[bot]} against ${chart.names[opponent]}`),
     html("p", {}, `${pairInWords(pair)}.`),
     html("ul", { class: "matches" }, items),
     html(

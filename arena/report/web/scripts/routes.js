@@ -18,7 +18,7 @@ function showTable(id, chart, pair) {
   const [arriving, height] = [page.hidden, scrollY];
   showPage(page);
   if (!drawnTables.has(id)) {
-    drawnTables.set(id, pairsOf(chart));
+    drawnTables.set(id, pairsOf(id, chart));
     drawHeatMap(page.querySelector(".heat-map"), id, chart, drawnTables.get(id));
     drawHistory(page.querySelector(".history"), chart);
   }

@@ -2,6 +2,7 @@
 
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 const MOST_IN_A_LINE = 6; // Of cards that are not aligned.
+const FEWEST_COLUMNS = 5;
 const MOST_ROOMY_ROWS = 5; // In a longer scene, rows that lie on no ground are drawn small.
 const CARD_SHAPES = ["card", "back", "gap"];
 
@@ -54,8 +55,8 @@ function drawPiece(piece, fresh) {
   );
 }
 
-function drawRow(row, before, columns, crowded) {
-  const classes = ["row", `ground-${row.ground}`, row.aligned && "aligned", crowded && row.ground === "plain" && "small"];
+function drawRow(row, before, columns, small) {
+  const classes = ["row", `ground-${row.ground}`, row.aligned && "aligned", small && "small"];
   const isFresh = (piece) => Boolean(before) && !before.pieces.includes(piece);
   return html(
     "div",
@@ -68,15 +69,17 @@ function drawRow(row, before, columns, crowded) {
 // What was not in the same row of `previous` is drawn as fresh.
 function drawScene({ title, rows }, previous) {
   const cardsIn = (row) => row.pieces.filter(({ shape }) => CARD_SHAPES.includes(shape));
-  const widths = rows.map((row) => (row.aligned ? row.pieces.length : Math.min(cardsIn(row).length, MOST_IN_A_LINE)));
+  const width = (row) => (row.aligned ? row.pieces.length : Math.min(cardsIn(row).length, MOST_IN_A_LINE));
   const faces = rows.flatMap(cardsIn).filter(({ shape }) => shape === "card");
   const numerals = faces.length > 0 && faces.every((piece) => isNumeral(piece.title));
-  const crowded = rows.length > MOST_ROOMY_ROWS && !numerals;
+  const isSmall = (row) => rows.length > MOST_ROOMY_ROWS && !numerals && row.ground === "plain";
+  const peers = (row) => rows.filter((other) => isSmall(other) === isSmall(row) && other.aligned === row.aligned);
+  const columns = (row) => Math.max(...peers(row).map(width), FEWEST_COLUMNS);
   const before = (row) => previous?.rows.find(({ label }) => label === row.label);
   return html(
     "div",
     { class: numerals ? "scene numerals" : "scene worded" },
     html("h2", {}, title),
-    rows.map((row) => drawRow(row, before(row), Math.max(...widths, 1), crowded)),
+    rows.map((row) => drawRow(row, before(row), columns(row), isSmall(row))),
   );
 }

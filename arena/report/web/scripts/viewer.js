@@ -132,7 +132,7 @@ for (const kind of ["pointerover", "focusin"]) {
 function listReplays() {
   const words = byId("replay-filter").value.toLowerCase().split(/\s+/);
   const fits = ({ id, game, names }) => words.every((word) => [id, game, ...names].join(" ").toLowerCase().includes(word));
-  const items = replays.filter(fits).map((replay) => matchItem(replay, replay.faults.map(([seat]) => seat), replay.game));
+  const items = replays.filter(fits).map((replay) => replayItem(replay, replay.game));
   byId("replay-list").replaceChildren(...(items.length ? items : [html("li", { class: "note" }, "No replay fits.")]));
 }
 

@@ -1,0 +1,42 @@
+"""Reading a written report, with a browser and without."""
+
+import base64
+import json
+import re
+import zlib
+
+SEED = "a-seed-that-must-stay-secret"
+MARKUP = "</script><img src=x onerror=alert(1)>'\"{{7*7}}"
+NAMES = ["ada", MARKUP, "bidi\u202e\x1b[31m"]
+
+
+class Tab:
+    def __init__(self, page, path, address):
+        self.page, self.trouble = page, []
+        page.on("console", lambda message: self.trouble.append(message.text))
+        page.on("pageerror", self.trouble.append)
+        page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or self.trouble.append(sent.url))
+        page.set_default_timeout(60_000)
+        page.goto(path.as_uri() + address)
+
+
+def _block(path, name):
+    return json.loads(re.search(f'id="{name}">(.*?)</script>', path.read_text())[1])
+
+
+def unpacked(packed):
+    return json.loads(zlib.decompress(base64.b64decode(packed)))
+
+
+def replays_in(path, game=""):
+    return [replay for replay in _block(path, "replay-data") if replay["game"].startswith(game)]
+
+
+def charts_in(path):
+    return {table: unpacked(packed) for table, packed in _block(path, "chart-data").items()}
+
+
+def everything_in(path):
+    """The file with all that is packed in it, as text."""
+    packed = [charts_in(path), [unpacked(replay["frames"]) for replay in replays_in(path)]]
+    return path.read_text() + json.dumps(packed)
