@@ -17,6 +17,7 @@ from arena.games.fika.words import (
 )
 
 GROUP_HELP = "A group triples the card on its three-cup side and doubles the one opposite."
+_OBJECTIVES = {1: "pair", 2: "ends 1 & 6", 3: "by a group", 4: "3 of a suit", 5: "run of 3", 6: "4 of a suit"}
 
 
 def draw(view: View, names: Sequence[str]) -> Scene:
@@ -28,10 +29,8 @@ def draw(view: View, names: Sequence[str]) -> Scene:
         _hand(view, 1 - near, names),
         *_street(view, near, names),
         _hand(view, near, names),
-        Row("Supply", tuple(map(_card, view["supply"])), ground="felt"),
+        Row("Supply", (*map(_card, view["supply"]), *beside), ground="felt"),
     ]
-    if beside:
-        rows.append(Row("Beside the street", tuple(beside), ground="felt"))
     ranking = f", {' > '.join(view['suit_order'])}" if view["suit_order"] else ""
     return Scene(f"FIKA, round {view['round']}{ranking}", tuple(rows))
 
@@ -97,7 +96,8 @@ def _street(table: Mapping[str, Any], near: Seat, names: Sequence[str]) -> list[
 def _slot(card: Card | None, slot: int, score: CafeScore) -> Piece:
     if not card:
         return Piece("gap")
-    piece = _card(card)
+    objective = _OBJECTIVES[NUMBER[card]].replace(" ", "\N{NO-BREAK SPACE}")
+    piece = _card(card)._replace(subtitle=f"{SUIT[card]}, {objective}")
     if change := counted_as(card, score, slot):
         piece = piece._replace(
             title=piece.title + change, help=f"{piece.help} Facing a 1, it counts{change}."
@@ -108,8 +108,10 @@ def _slot(card: Card | None, slot: int, score: CafeScore) -> Piece:
 
 
 def _group(index: int, group: Group, near: Seat) -> Piece:
-    """The title gives the cups toward the cafe above and the one below."""
-    cups = "" if group["slot"] is None else "↑2 ↓3" if group["triple"] == near else "↑3 ↓2"
+    """On the street, the title gives the cups toward the cafe above and the one below."""
     hidden = card_name(group["card"]) if group["card"] else ""
     about = GROUP_HELP + (f" This one hides {hidden}." if hidden else "")
-    return Piece("token", cups or "cups", GROUP_NAMES[index], "orange", badge=hidden, help=about)
+    if group["slot"] is None:
+        return Piece("token", GROUP_NAMES[index], hidden or "face down", "orange", help=about)
+    cups = "↑2 ↓3" if group["triple"] == near else "↑3 ↓2"
+    return Piece("token", cups, GROUP_NAMES[index], "orange", badge=hidden, help=about)
