@@ -2,13 +2,17 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import textwrap
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
+
+import arena
 
 ROOT = Path(__file__).resolve().parents[1]
 ARENA = [sys.executable, "-m", "arena"]
@@ -35,6 +39,20 @@ for line in sys.stdin:
 {end}
 """
 
+_GAME = """
+
+import os, pathlib, signal, sys
+{top}
+
+class Quick(Outbid):
+    info = GameInfo("quick", "Quick", 1, Outbid.info.variants)
+
+    def start(self, chance, log):
+        luck = chance.below(1000, "luck")  # The same in every match of a round.
+{code}
+        return super().start(chance, log)
+"""
+
 
 def bot_source(*, top="", hello="", start="", act="", end="", salt=0):
     """A bot that plays at random and repeats. Each piece of code runs at that message, before any reply."""
@@ -43,11 +61,16 @@ def bot_source(*, top="", hello="", start="", act="", end="", salt=0):
     return _BOT.format(top=textwrap.dedent(top), salt=salt, **indented)
 
 
+def flat(text):
+    """Without the line breaks that wrapping put in."""
+    return " ".join(text.split())
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(0.05)
     return result
 
 
@@ -59,6 +82,8 @@ class Desk:
         self.db = path / "results" / "arena.db"
         self.env = {**os.environ, MARKER: str(path)}
         self.env.pop("PYTHONUNBUFFERED", None)
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling arena anew adds to every command.
+        self.env["OPENBLAS_NUM_THREADS"] = "1"  # sqlite-utils imports numpy, whose idle threads spin.
         self.started = []
 
     def write(self, name, content):
@@ -89,6 +114,60 @@ class Desk:
         assert process.returncode == code, f"exit {process.returncode}\n{stdout}\n{stderr}"
         return subprocess.CompletedProcess(process.args, code, stdout, stderr)
 
+    def write_game(self, code="", top=""):
+        """Install `quick`: the example game of four simultaneous bids. `code` runs before each deal."""
+        body = textwrap.indent(textwrap.dedent(code), " " * 8)
+        example = (ROOT / "examples/outbid/outbid.py").read_text()
+        self.write("plugin/quick_game.py", example + _GAME.format(top=textwrap.dedent(top), code=body))
+        self.write("plugin/quick-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: quick\nVersion: 1\n")
+        self.write("plugin/quick-1.dist-info/entry_points.txt", "[arena.games]\nquick = quick_game:Quick\n")
+        self.env["PYTHONPATH"] = str(self.path / "plugin")
+
+    def tournament(self, *arguments, rounds=1):
+        """The arguments of a seeded run of ./bots at `quick`, with limits that no busy machine reaches."""
+        if not (self.path / "plugin").exists():
+            self.write_game()
+        usual = {"--game": "quick", "--seed": 1, "--jobs": 1, "--move-time": 60, "--startup-time": 60}
+        usual |= {"--rounds": rounds} if rounds else {}
+        usual |= {} if "--bot" in arguments else {"--bots": "bots"}
+        defaults = [word for flag, value in usual.items() if flag not in arguments for word in (flag, value)]
+        return ["tournament", *defaults, *arguments]
+
+    def play(self, *arguments, rounds=1, **run):
+        return self.run(*self.tournament(*arguments, rounds=rounds), **run)
+
+    def matches(self, db=None, **which):
+        """Read in this process, which is quicker than `export` and has the faults' whole records."""
+        return list(arena.read_matches(db=self.path / (db or self.db), **which))
+
+    def faults(self, bot):
+        matches = self.matches()
+        return [fault for match in matches for fault in match.faults if match.bots[fault.seat] == bot]
+
+    def standings(self, db=None, tournament="last"):
+        """The rows of a run's first table, by name."""
+        board = arena.read_ratings(tournament=tournament, db=self.path / (db or self.db))[0]
+        return {row.bot: row for row in board.ratings}
+
+    def outcome(self, db=None):
+        """All that two equal runs must agree on."""
+        matches = [
+            (match.id, match.choices, match.ranks, [(fault.seat, fault.kind) for fault in match.faults])
+            for match in self.matches(db)
+        ]
+        return matches, list(self.standings(db).values())
+
+    def query(self, sql):
+        with closing(sqlite3.connect(f"{self.db.as_uri()}?mode=rw", uri=True, timeout=60)) as connection:
+            return connection.execute(sql).fetchall()
+
+    def stored(self):
+        """How many matches there are so far."""
+        try:
+            return self.query("SELECT count(*) FROM matches")[0][0]
+        except sqlite3.OperationalError:
+            return 0
+
     def export(self, *arguments):
         return [json.loads(line) for line in self.run("export", *arguments).stdout.splitlines()]
 
@@ -106,6 +185,19 @@ class Desk:
             except psutil.Error:
                 continue
         return found
+
+    def workers(self):
+        found = []
+        for process in self.survivors():
+            with suppress(psutil.Error):
+                found += [process] if "arena.tournament.worker" in process.cmdline() else []
+        return found
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
 
     def close(self):
         for process in self.started:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from time import monotonic
 
 from arena.hosting.process import BotProcess
-from arena.hosting.usage import CpuUse, cpu_used, memory_used
+from arena.hosting.usage import CpuUse, cpu_used, exceeds_memory
 
 TICK = 0.02
 # A longer step means that the arena was paused or starved. That time is on no bot's clock.
@@ -134,6 +134,6 @@ class Clock:
 
     def _check_memory(self, bots: Sequence[BotProcess]) -> None:
         for bot in bots:
-            if bot.exit_code() is None and memory_used(bot.pid) > self._memory_limit:
+            if bot.exit_code() is None and exceeds_memory(bot.pid, self._memory_limit):
                 bot.over_memory = True
                 bot.kill()

@@ -6,12 +6,14 @@ import signal
 from arena.core.records import FaultKind
 from arena.hosting.limits import MIB, Limits
 from arena.hosting.process import BotProcess
+from arena.hosting.sandbox import SHOW_RUNTIME
 from arena.wire.codec import BadLine, quote
 
 _OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc", re.IGNORECASE)
 _MISSING_MODULE = re.compile(r"No module named '([\w.]+)'|Cannot find module '([^'\n]+)'")
 _MISSING_FILE = re.compile(r"No such file or directory|ENOENT", re.IGNORECASE)
 _ERROR_LINE = re.compile(r"^[\w.]*(Error|Exception)\b.*", re.MULTILINE)
+_TRAILER = re.compile(r"Node\.js v|\s+at |\s+\.\.\. \d+ more")
 
 
 def diagnose(
@@ -30,8 +32,8 @@ def diagnose(
     if stderr:
         last = stderr.splitlines()[-1]
         errors = [found[0] for found in _ERROR_LINE.finditer(stderr)]
-        # Node ends its report with its own version, so look further up.
-        message += f": {(errors[-1] if errors and last.startswith('Node.js') else last).strip()[-300:]}"
+        # Node ends its report with its own version, and Java with the stack, so look further up.
+        message += f": {(errors[-1] if errors and _TRAILER.match(last) else last).strip()[-300:]}"
     advice = _advice(bot, stderr[-1500:], exit_code)
     return "crash", f"{message}; {advice}" if advice else message
 
@@ -58,7 +60,9 @@ def _timeout(bot: BotProcess, limit: float, starting: bool) -> str:
     if cpu > bot.seconds / 4:
         return f"{message}; make it think less, or raise {flag}"
     if bot.launch.is_python:
-        return f"{message}; it was waiting, so read one line at a time and answer it, or raise {flag}"
+        return (
+            f"{message}; it was waiting, so read one line at a time and `print` each reply, or raise {flag}"
+        )
     return f"{message}; flush stdout after each reply, and read one line at a time"
 
 
@@ -76,6 +80,8 @@ def _advice(bot: BotProcess, stderr: str, exit_code: int | None) -> str:
         )
     if launch.confined and "read-only file system" in stderr.lower():
         return "under --sandbox a bot may write only in /tmp"
+    if launch.confined and stderr.startswith("bwrap: execvp"):
+        return SHOW_RUNTIME
     if _MISSING_FILE.search(stderr):
         return make_folder if launch.is_script else "keep the bot's files in its folder"
     if exit_code == 0 and not stderr:

@@ -9,8 +9,8 @@ from pathlib import Path
 from arena.core import UsageError
 from arena.core.text import printable
 from arena.hosting.manifest import MANIFEST, parse_manifest
-from arena.hosting.scripts import OTHER_SOURCE_SUFFIXES, companions, is_hidden, is_program
-from arena.hosting.snapshot import manifest_path
+from arena.hosting.scripts import ARCHIVE_SUFFIXES, OTHER_SOURCE_SUFFIXES, companions, is_hidden, is_program
+from arena.hosting.snapshot import manifest_path, portable_name
 
 BOTS_FOLDER = Path("bots")
 DEFAULT_OPPONENTS = ("random", "greedy")
@@ -39,7 +39,7 @@ def built_in() -> dict[str, Source]:
 def source_at(path: Path) -> Source:
     path = Path(os.path.normpath(path.absolute()))
     name = path.name if path.is_dir() else path.stem
-    return Source(printable(name), path, by_default=_plays_by_default(path))
+    return Source(printable(portable_name(name)), path, by_default=_plays_by_default(path))
 
 
 def scan(folder: Path) -> tuple[list[Source], list[Path]]:
@@ -56,7 +56,7 @@ def scan(folder: Path) -> tuple[list[Source], list[Path]]:
 
 def _holds_code(path: Path) -> bool:
     if not path.is_dir():
-        return is_program(path) or path.suffix.lower() in OTHER_SOURCE_SUFFIXES
+        return is_program(path) or path.suffix.lower() in (*OTHER_SOURCE_SUFFIXES, *ARCHIVE_SUFFIXES)
     if path.name == "node_modules" or os.path.lexists(path / "pyvenv.cfg"):
         return False
     if not os.access(path, os.R_OK | os.X_OK):
@@ -85,5 +85,5 @@ def with_distinct_names(sources: Sequence[Source], taken: Iterable[str] = ()) ->
                 parents = source.path.parent.parts[1:][-depth:]
                 twins = sum(other.path.with_suffix("") == source.path.with_suffix("") for other in sources)
                 leaf = source.path.name if twins > 1 else source.name
-                named[index] = replace(source, name=printable("/".join([*parents, leaf])))
+                named[index] = replace(source, name=printable("/".join(map(portable_name, [*parents, leaf]))))
     return named

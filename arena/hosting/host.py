@@ -152,19 +152,19 @@ class Host:
         self._clock.await_answers(bots, self._table.move_time)
         for (seat, player, question, request), bot in zip(asked, bots, strict=True):
             line = bot.answer
-            player.thinking += bot.seconds
-            player.slowest = max(player.slowest, bot.seconds)
             if isinstance(line, bytes):
                 try:
                     choices[seat] = parse_choice(line, question.id, len(question.legal))
                     player.opening = b""
-                    continue
                 except BadLine as bad:
                     bot.answer = bad
             if player.opening and bot.matches and _left_over_from_last_match(bot):
                 self._retire(player)
                 choices |= self._ask({seat: question})
-            else:
+                continue
+            player.thinking += bot.seconds
+            player.slowest = max(player.slowest, bot.seconds)
+            if seat not in choices:
                 self.faults.append(self._dismiss(seat, player, question.id, request, line))
                 choices[seat] = None
         return choices
@@ -215,4 +215,4 @@ def _left_over_from_last_match(bot: BotProcess) -> bool:
     """
     if isinstance(bot.answer, BadLine):
         return bot.answer.stray
-    return bot.answer == "ended" and bot.has_unread_input()
+    return bot.answer in ("ended", "timeout") and bot.has_unread_input()

@@ -7,27 +7,30 @@ import select
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.core.records import Entrant
-from arena.core.text import printable
+from arena.core.text import counted, printable
 from arena.hosting import launcher
-from arena.hosting.sandbox import CODE_FOLDER, Sandbox, package_location
-from arena.hosting.scripts import NODE_SUFFIXES, PYTHON_SUFFIXES, is_program, shebang
-from arena.hosting.snapshot import Snapshot
+from arena.hosting.sandbox import CODE_FOLDER, SHOW_RUNTIME, Sandbox, package_location
+from arena.hosting.scripts import ARCHIVE_SUFFIXES, NODE_SUFFIXES, PYTHON_SUFFIXES, is_program, shebang
+from arena.hosting.snapshot import Snapshot, portable_name
 from arena.hosting.warden import Warden
 
 BUILD_SECONDS = 300
-BUILD_OUTPUT_BYTES = 4000
 GAME_VARIABLE = "ARENA_GAME"
 
 _FIXED = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
 # Numeric libraries would otherwise start a thread on every core, and slow their rivals.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _PYTHON_PROGRAM = re.compile(r"(python|pypy)[\d.]*|py")
+_BUILD_OUTPUT_BYTES = 1 << 20
+_SHOWN_BUILD_LINES = 11
+_BUILD_ERROR = re.compile(r"(?<![\w-])(\w*Error|error|ERROR)[:\[ ]")
 
 
 class InstallError(Exception):
@@ -46,7 +49,7 @@ class Bot:
 
     @property
     def is_script(self) -> bool:
-        return Path(self.origin).name == self.snapshot.script
+        return portable_name(Path(self.origin).name) == self.snapshot.script
 
     @property
     def home(self) -> Path:
@@ -109,6 +112,15 @@ class Workshop:
                 bot.snapshot.write(unfinished)
             unfinished.rename(folder)
 
+    def renew(self, entrant: Entrant, fresh: "Workshop") -> Path:
+        """Take over another workshop's working copy. Returns where the old one is kept."""
+        folder = self.folder_of(entrant)
+        old = Path(tempfile.mkdtemp(prefix=f"{folder.name}-old-", dir=self.copies))
+        if folder.is_dir():
+            folder.replace(old)
+        fresh.folder_of(entrant).rename(folder)
+        return old
+
     def launch(self, bot: Bot, game_target: str) -> Launch:
         """How to start an installed bot. `game_target` is the game's class, as `module:Class`."""
         folder = self.folder_of(bot.entrant)
@@ -125,7 +137,7 @@ class Workshop:
             command = [interpreter, "-u", *([launcher.__file__] if runs_script else []), *arguments]
             also += _own_environment(bot, Path(interpreter))
         else:
-            command[0] = _program(command[0], folder, environment["PATH"])
+            command[0] = self._program(command[0], folder, built=bool(bot.snapshot.manifest.build))
         if self.sandbox:
             if rules := package_location(game_target.partition(":")[0]):
                 also.append(rules)
@@ -157,10 +169,23 @@ class Workshop:
             return sys.executable
         raise InstallError(f"needs the Python {wanted!r}, which is not here; create it, or mend bot.toml")
 
+    def _program(self, typed: str, folder: Path, *, built: bool) -> str:
+        if shutil.which(str(folder / typed) if "/" in typed else typed, path=self._environment()["PATH"]):
+            return typed
+        if is_program(folder / typed):
+            return f"./{typed}"
+        if "/" in typed and not typed.startswith("/"):
+            cause = "its build step did not make" if built else "is not a program in its folder"
+            raise InstallError(f"runs {typed!r}, which {cause}; mend `command` or `build` in bot.toml")
+        hint = f"; {SHOW_RUNTIME}" if self.sandbox else ""
+        raise InstallError(
+            f"needs the program {typed!r}, which is not here; install it, or mend the command{hint}"
+        )
+
     def _build(self, bot: Bot, folder: Path, warden: Warden, patrol: Callable[[], None]) -> None:
         environment = self._environment()
         program, *arguments = bot.snapshot.manifest.build
-        command = [_program(program, folder, environment["PATH"]), *arguments]
+        command = [self._program(program, folder, built=False), *arguments]
         if self.sandbox:
             command = self.sandbox.wrap(command, folder, writable=True)
         reading, writing = os.pipe()
@@ -177,7 +202,7 @@ class Workshop:
                     patrol()
                     ended = process.poll() is not None
                     if select.select([pipe], [], [], 0 if ended else 0.02)[0]:
-                        output = (output + pipe.read(65536))[-BUILD_OUTPUT_BYTES:]
+                        output = (output + pipe.read(65536))[-_BUILD_OUTPUT_BYTES:]
                     elif ended:
                         break
                 code = process.returncode
@@ -185,8 +210,18 @@ class Workshop:
                 warden.kill(process)
         if code != 0:
             ending = f"took more than {BUILD_SECONDS} s" if code is None else f"failed with exit code {code}"
-            shown = printable(output.decode(errors="replace").strip(), keep="\n\t")
-            raise InstallError(f"its build step {ending}:\n{shown}")
+            raise InstallError(f"its build step {ending}:\n{_telling_part(output)}")
+
+
+def _telling_part(output: bytes) -> str:
+    """Of a build's output: from its first error, which usually causes the rest, or else its end."""
+    lines = output.decode(errors="replace").strip().splitlines()
+    first_error = next((number for number, line in enumerate(lines) if _BUILD_ERROR.search(line)), len(lines))
+    start = max(min(first_error - 1, len(lines) - _SHOWN_BUILD_LINES), 0)
+    shown = [printable(line[:300], keep="\t") for line in lines[start : start + _SHOWN_BUILD_LINES]]
+    if more := len(lines) - start - len(shown):
+        shown.append(f"... and {counted(more, 'more line')}")
+    return "\n".join(shown)
 
 
 def _copy_regular_file(source: str, target: str) -> None:
@@ -207,19 +242,13 @@ def _script_command(snapshot: Snapshot) -> list[str]:
         return [*interpreter, script]
     if suffix == ".sh":
         return ["sh", script]
+    if suffix in ARCHIVE_SUFFIXES:
+        raise InstallError("is an archive; unpack it into a folder of its own")
     if snapshot.script not in snapshot.executables or (suffix and b"\0" not in content[:512]):
         raise InstallError(
             "is not a script that arena can run; put it in a folder with a bot.toml that gives its command"
         )
     return [script]
-
-
-def _program(typed: str, folder: Path, search_path: str) -> str:
-    if shutil.which(str(folder / typed) if "/" in typed else typed, path=search_path):
-        return typed
-    if is_program(folder / typed):
-        return f"./{typed}"
-    raise InstallError(f"needs the program {typed!r}, which is not here; install it, or mend the command")
 
 
 def _own_environment(bot: Bot, interpreter: Path) -> list[Path]:

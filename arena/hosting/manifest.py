@@ -18,6 +18,7 @@ MAX_BYTES = 64 * 1024
 _KEYS = ("command", "build", "python", "default", "format")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _SHELL_SYNTAX = re.compile(r"[|&;<>$*`\n]|^\w+=|^exec ")
+_WIDE_SPACE = re.compile("[\u00a0\u2007\u202f\u3000]")
 _PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u3000\uff1d", '"""\'\'  =')
 
 
@@ -58,10 +59,10 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def _mended(line: str) -> str:
-    """`key: value` or a value without quotes, as proper TOML."""
+    """`key: value` or a value without quotes, as proper TOML. A code fence was copied along by mistake."""
     typed = re.fullmatch(r"\s*(\w+)\s*[=:]\s*(.*?)\s*", line)
     if not typed:
-        return line.strip()
+        return "" if line.lstrip().startswith("```") else line.strip()
     key, value = typed.groups()
     if not value.startswith(('"', "'", "[")):
         value = json.dumps(re.sub(r"\s+#.*", "", value), ensure_ascii=False)
@@ -91,7 +92,7 @@ def _command(fields: dict[str, Any], key: str) -> tuple[str, ...]:
     parts = [value] if isinstance(value, str) else value
     if not isinstance(parts, list) or not all(type(part) in (str, int, float) for part in parts):
         raise UsageError(f'`{key}` in {MANIFEST} must be text or a list of words, such as "node bot.js"')
-    words = [str(part).strip() for part in parts]
+    words = [_WIDE_SPACE.sub(" ", str(part)).strip() for part in parts]
     if any(re.search(r"[\x00-\x08\x0b-\x1f]|^\.\\", word) for word in words):
         raise UsageError(f"`{key}` in {MANIFEST} has a backslash in a path; write / instead")
     if len(words) != 1:

@@ -11,7 +11,7 @@ from typing import Literal
 
 from arena.hosting.install import Launch
 from arena.hosting.limits import Limits
-from arena.hosting.usage import CpuUse
+from arena.hosting.usage import CpuUse, family
 from arena.hosting.warden import Warden
 from arena.wire.codec import BadLine
 from arena.wire.lines import LineReader
@@ -44,6 +44,7 @@ class BotProcess:
         self._warden = warden
         self._on_stderr = on_stderr
         self._descriptors: list[int] = []
+        self._relatives: list[int] = []
         try:
             # We keep the bot's end of its input too, to see how much it has yet to read.
             self._unread, self.stdin = self._pipe()
@@ -100,10 +101,12 @@ class BotProcess:
         return self._process.poll()
 
     def end_input(self) -> None:
+        if self.exit_code() is None:  # Once it has exited, nothing leads to its children.
+            self._relatives = family(self.pid)
         self._close(self.stdin)
 
     def kill(self) -> None:
-        self._warden.kill(self._process)
+        self._warden.kill(self._process, self._relatives)
 
     def close(self) -> None:
         """End the bot and its children, keeping the last of its stderr."""

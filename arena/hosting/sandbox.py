@@ -14,6 +14,7 @@ from arena.hosting.limits import MIB
 
 CODE_FOLDER = "/bot"
 SCRATCH_BYTES = 256 * MIB
+SHOW_RUNTIME = "the sandbox shows a runtime outside /usr only if --sandbox-allow names its folder"
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 _SYSTEM_SETTINGS = ("alternatives", "ld.so.*", "localtime", "java*", "ssl/openssl.cnf", "python3*", "R")

@@ -10,10 +10,11 @@ from pathlib import Path
 
 PYTHON_SUFFIXES = (".py",)
 NODE_SUFFIXES = (".js", ".mjs", ".cjs")
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".gz", ".tgz", ".7z", ".rar")
 # Source code that needs a bot.toml to say how it is built or run.
 OTHER_SOURCE_SUFFIXES = (
     *(".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".ipynb", ".jar", ".java", ".jl", ".kt"),
-    *(".lua", ".php", ".pl", ".r", ".rb", ".rs", ".swift", ".ts", ".exe", ".zip"),
+    *(".lua", ".php", ".pl", ".r", ".rb", ".rs", ".swift", ".ts", ".exe"),
 )
 _LIBRARY_SUFFIXES = (".so", ".dylib", ".o", ".class", ".bak", ".orig")
 _NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")

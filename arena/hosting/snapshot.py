@@ -54,6 +54,14 @@ class Snapshot:
                 path.chmod(0o755)
 
 
+def portable_name(name: str) -> str:
+    """Valid Unicode, which a name out of an archive from Windows need not be. Such a name is Latin-1."""
+    try:
+        return os.fsencode(name).decode()
+    except UnicodeDecodeError:
+        return os.fsencode(name).decode("latin-1")
+
+
 def manifest_path(folder: Path) -> Path | None:
     return next((path for path in sorted(folder.iterdir()) if path.name.lower() == MANIFEST), None)
 
@@ -75,7 +83,7 @@ def take_snapshot(source: Path, *, confined: bool = False, database: Path | None
         snapshot = _read(home, script, paths)
     except OSError as error:
         raise UsageError(f"cannot read {error.filename}: {error.strerror}; check its permissions") from None
-    if script and script not in snapshot.files:
+    if script and snapshot.script not in snapshot.files:
         raise UsageError(f"{script} is a link that leads out of its folder; put the file itself there")
     return snapshot
 
@@ -90,10 +98,23 @@ def _main_script(folder: Path) -> str:
     mains = mains or [path for path in scripts if path not in helpers]
     if len(mains) == 1:
         return mains[0].name
+    if not scripts:
+        _point_out_misplaced(folder)
     found = f"several scripts ({', '.join(path.name for path in scripts[:5])})" if scripts else "no script"
     raise UsageError(
         f'its folder has {found}; name the main one bot.py, or add a {MANIFEST} with command = "..."'
     )
+
+
+def _point_out_misplaced(folder: Path) -> None:
+    """Notepad adds .txt to a name, and unpacking an archive adds a folder."""
+    for pattern, remedy in (
+        ("bot.toml.txt", "take .txt off its name"),
+        ("*/bot.toml", "move that folder's files up"),
+        ("*/bot.py", "move that folder's files up"),
+    ):
+        if found := min(folder.glob(pattern), default=None):
+            raise UsageError(f"its folder has no script, but has {found.relative_to(folder)}; {remedy}")
 
 
 def _walk(path: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
@@ -110,7 +131,7 @@ def _read(home: Path, script: str, paths: Iterable[Path]) -> Snapshot:
     listed: dict[str, Path] = {}
     size = 0
     for path in paths:
-        listed[path.relative_to(home).as_posix()] = path
+        listed["/".join(map(portable_name, path.relative_to(home).parts))] = path
         size += path.stat().st_size
         if size > MAX_BYTES or len(listed) > MAX_FILES:
             raise UsageError(
@@ -119,6 +140,5 @@ def _read(home: Path, script: str, paths: Iterable[Path]) -> Snapshot:
             )
     # Archives and Windows lose the executable bit, so a program has it whatever the disk says.
     executables = (name for name, path in listed.items() if is_program(path) or os.access(path, os.X_OK))
-    return Snapshot(
-        script, {name: path.read_bytes() for name, path in listed.items()}, frozenset(executables)
-    )
+    files = {name: path.read_bytes() for name, path in listed.items()}
+    return Snapshot(portable_name(script), files, frozenset(executables))

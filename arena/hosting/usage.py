@@ -11,6 +11,7 @@ import psutil
 
 _HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
 _MEMORY_FIELDS = re.compile(rb"VmHWM:\s*(\d+).*RssAnon:\s*(\d+).*RssShmem:\s*(\d+)", re.DOTALL)
+_SHARE_FIELDS = re.compile(rb"Pss_(?:Anon|Shmem):\s*(\d+)")
 
 
 class CpuUse(NamedTuple):
@@ -49,17 +50,21 @@ def family(pid: int) -> list[int]:
     return found
 
 
-def memory_used(pid: int) -> int:
-    """Resident bytes, not address space: one process's peak, or what the whole family holds now."""
-    peak = held = 0
-    for member in family(pid):
+def exceeds_memory(pid: int, limit: int) -> bool:
+    """By resident bytes, not address space: one process's peak, or what the whole family holds now."""
+    members, peak, held = family(pid), 0, 0
+    for member in members:
         if not _HAS_PROC:
             with suppress(psutil.Error):
                 held += psutil.Process(member).memory_info().rss
         elif fields := _MEMORY_FIELDS.search(_read(f"/proc/{member}/status")):
             peak = max(peak, int(fields[1]) * 1024)
             held += (int(fields[2]) + int(fields[3])) * 1024
-    return max(peak, held)
+    if _HAS_PROC and peak <= limit < held:
+        # That sum counts the pages that forks share many times over. The exact one is slower to read.
+        shares = [_SHARE_FIELDS.findall(_read(f"/proc/{member}/smaps_rollup")) for member in members]
+        held = sum(int(size) * 1024 for share in shares for size in share) or held
+    return max(peak, held) > limit
 
 
 def cpu_used(pid: int) -> CpuUse:

@@ -69,11 +69,11 @@ class Warden:
             self._tell_guard()
         return process
 
-    def kill(self, process: "subprocess.Popen[bytes]") -> None:
-        """End a process and its descendants."""
-        relatives = family(process.pid) if process.returncode is None else []
+    def kill(self, process: "subprocess.Popen[bytes]", relatives: Sequence[int] = ()) -> None:
+        """End a process and its descendants. `relatives` are those that it had a moment ago."""
+        doomed = {*relatives, *(family(process.pid) if process.returncode is None else ())}
         sweep.kill_group(process.pid)
-        for pid in relatives:
+        for pid in doomed - {process.pid}:
             with suppress(ProcessLookupError, PermissionError):
                 os.kill(pid, signal.SIGKILL)
         process.wait()

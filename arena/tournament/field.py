@@ -7,7 +7,7 @@ from pathlib import Path
 from arena.core import UsageError
 from arena.core.errors import suggest
 from arena.core.records import Entrant
-from arena.core.text import loose_name
+from arena.core.text import loose_name, printable
 from arena.hosting.discovery import BOTS_FOLDER, Source, built_in, scan, source_at, with_distinct_names
 from arena.hosting.install import Bot
 from arena.hosting.snapshot import Snapshot, take_snapshot
@@ -78,7 +78,7 @@ class Finder:
             snapshot = take_snapshot(source.path, confined=self._confined, database=self._store.path)
             _ = snapshot.manifest
         except UsageError as error:
-            return Submission(source, None, str(error))
+            return Submission(source, None, printable(str(error)))
         return Submission(source, snapshot)
 
     def _scan(self, folder: Path) -> tuple[list[Source], list[Path]]:
