@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import TypeVar
 
-from arena.core import UsageError
-from arena.core.records import Fault, Table
+from arena.core.errors import ArenaError, UsageError
+from arena.core.records import Entrant, Fault, Table
 from arena.games.registry import game_target
 from arena.hosting.host import Host
 from arena.hosting.install import Bot, InstallError, Workshop
@@ -65,6 +65,12 @@ def try_out(
 
 def _reason(fault: Fault | None) -> str | None:
     return f"{fault.message}\n{fault.stderr}".rstrip() if fault else None
+
+
+def lost_runtime(entrant: Entrant, reason: str) -> ArenaError:
+    return ArenaError(
+        f"{entrant.name} no longer starts here; restore what it needs, then run `arena resume`: {reason}"
+    )
 
 
 def readiness_of(

@@ -30,6 +30,11 @@ class Batch:
     limits: Limits
     seating: Seating
     rounds: Sequence[int]
+    wary: bool = False  # Deliver each match at once, so that if the worker dies, the next round did it.
+
+
+class Stuck(Exception):
+    """Raised from a signal handler, into a game's code that does not return."""
 
 
 @dataclass
@@ -90,12 +95,12 @@ def play_batch(
                 ends = ends or began + max(_SHORTEST_SLICE, worthwhile)
                 if monotonic() > ends:
                     break
-    except Exception as failure:
+    except (Exception, SystemExit) as failure:
         error = describe_failure(failure)
     logs = {player.launch.entrant: log for player in host.players if (log := player.take_log())}
     return Receipt(host.starts, host.starting_seconds, monotonic() - began, logs, error)
 
 
 def describe_failure(failure: BaseException) -> str:
-    place = traceback.extract_tb(failure.__traceback__)[-1]
+    place = traceback.extract_tb(failure.__traceback__)[-2 if isinstance(failure, Stuck) else -1]
     return f"{type(failure).__name__}: {failure} (in {place.name}, {place.filename}:{place.lineno})"

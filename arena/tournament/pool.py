@@ -8,8 +8,9 @@ import trio
 
 from arena.core.records import Entrant, Match
 from arena.games.registry import game_target
-from arena.hosting.install import Bot, Launch, Workshop
+from arena.hosting.install import Bot, InstallError, Launch, Workshop
 from arena.tournament import worker
+from arena.tournament.admission import lost_runtime
 from arena.tournament.batch import Batch, Receipt
 
 _STOP_SECONDS = 0.6
@@ -58,7 +59,11 @@ class LocalPool:
 
     def _launch(self, entrant: Entrant, game: str) -> Launch:
         if (entrant, game) not in self._launches:
-            self._launches[entrant, game] = self._workshop.launch(self._bots[entrant], game_target(game))
+            try:
+                launch = self._workshop.launch(self._bots[entrant], game_target(game))
+            except InstallError as error:
+                raise lost_runtime(entrant, str(error)) from None
+            self._launches[entrant, game] = launch
         return self._launches[entrant, game]
 
 

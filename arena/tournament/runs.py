@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
 
-from arena.core.errors import ArenaError, UsageError
+from arena.core.errors import UsageError
 from arena.core.records import Entrant, Table
 from arena.core.text import counted
 from arena.defaults import DB, MOVE_TIME, ROUNDS
@@ -14,7 +16,7 @@ from arena.hosting.limits import Limits
 from arena.hosting.warden import Warden
 from arena.store.bots import load_bot, save_bot
 from arena.store.database import Store, check_destination, open_if_there, open_store
-from arena.store.matches import rounds_begun
+from arena.store.matches import read_matches, rounds_begun
 from arena.store.tournaments import (
     Entry,
     Tournament,
@@ -24,7 +26,7 @@ from arena.store.tournaments import (
     load_tournaments,
     save_tournament,
 )
-from arena.tournament.admission import Patrol, admit, in_parallel, try_out
+from arena.tournament.admission import Patrol, admit, in_parallel, lost_runtime, try_out
 from arena.tournament.field import Finder, Submission, as_field
 from arena.tournament.scheduler import Progress
 from arena.tournament.settings import AnyPath, Say, check_length, checked_seed, tables_for
@@ -182,23 +184,37 @@ def _continue(
         bots = {entrant: load_bot(store, entrant) for entrant in {entry.entrant for entry in run.playing()}}
         sandbox = make_sandbox(run.sandbox, store.path, (entry.origin for entry in run.entries))
         workshop = workspace.of_tournament(number, sandbox)
-        _reinstall(run, bots, workshop, venue.jobs)
+        _reinstall(store, run, bots, workshop, venue)
         return sit(store, run, workshop, bots, venue)
 
 
-def _reinstall(run: Tournament, bots: Mapping[Entrant, Bot], workshop: Workshop, jobs: int) -> None:
-    """A bot that started before and does not now has lost its runtime. That must not cost it matches."""
+def _reinstall(
+    store: Store, run: Tournament, bots: Mapping[Entrant, Bot], workshop: Workshop, venue: Venue
+) -> None:
+    """A bot that started before must not lose matches because the stop cost it a file or its runtime."""
 
-    def check(bot: Bot, warden: Warden, patrol: Patrol) -> None:
+    def problem(place: Workshop, bot: Bot, warden: Warden, patrol: Patrol) -> str | None:
         entries = [entry for entry in run.entries if entry.entrant == bot.entrant and entry.status == "rated"]
         tables = [table for table in run.tables if table.id in {entry.table_id for entry in entries}]
-        readiness = try_out(bot, tables[:1], workshop, run.limits, warden, patrol)
-        if reason := next(filter(None, readiness.values()), None):
-            raise ArenaError(
-                f"{bot.name} no longer starts here; restore what it needs, and try again: {reason}"
-            )
+        readiness = try_out(bot, tables[:1], place, run.limits, warden, patrol)
+        return next(filter(None, readiness.values()), None)
 
-    in_parallel(check, list(bots.values()), jobs)
+    problems = in_parallel(partial(problem, workshop), list(bots.values()), venue.jobs)
+    for bot in compress(bots.values(), problems):
+        if _has_failed_to_start(store, run, bot.entrant):  # Its own habit, which must not hold up the rest.
+            continue
+        with Workspace(store.path).trial(workshop.sandbox) as fresh:
+            if reason := in_parallel(partial(problem, fresh), [bot], 1)[0]:
+                raise lost_runtime(bot.entrant, reason)
+            old = workshop.renew(bot.entrant, fresh)
+        venue.say(f"{bot.name} did not start from its working copy, so it has a new one. The old: {old}")
+
+
+def _has_failed_to_start(store: Store, run: Tournament, entrant: Entrant) -> bool:
+    faulty = read_matches(store, tournament=run.id, bot=entrant.name, faulty=True)
+    return entrant in {
+        match.entrants[fault.seat] for match in faulty for fault in match.faults if fault.request_id == 0
+    }
 
 
 def _admit_late(
@@ -206,7 +222,8 @@ def _admit_late(
 ) -> None:
     finder = Finder(store, venue.say, confined=run.sandbox is not None)
     watched = [folder for folder in run.folders if Path(folder).is_dir()]
-    found = [found for folder in {*watched, *_absolute(folders)} for found in finder.in_folder(Path(folder))]
+    searched = dict.fromkeys([*watched, *_absolute(folders)])
+    found = [found for folder in searched for found in finder.in_folder(Path(folder))]
     playing = {entry.origin: entry.entrant for entry in run.playing()}
     entrants = {entry.entrant for entry in run.playing()}
     newcomers, new_versions = [], []

@@ -62,6 +62,7 @@ class Scheduler:
         judge: Judge,
         pool: Pool,
         on_progress: Callable[[Progress], None],
+        stop: threading.Event | None = None,
     ) -> None:
         self._tournament = tournament
         self._kind = kind
@@ -75,7 +76,7 @@ class Scheduler:
         self._unsettled: list[Sketch] = []  # A heap.
         self._scopes: dict[Piece, trio.CancelScope] = {}
         self._wake = trio.Event()
-        self._stop = threading.Event()
+        self._stop = stop or threading.Event()
         self._done = 0
         self._errors_in_a_row = 0
         self._per_round = sum(map(self._schedule.matches_a_round, tournament.tables))
@@ -87,12 +88,15 @@ class Scheduler:
     def run(self) -> Effort:
         """Play to the end, or to Ctrl-C. trio gets a thread, so the caller's may be running asyncio."""
         with ThreadPoolExecutor(1) as thread:
-            running = thread.submit(trio.run, self._run)
-            while not running.done():
-                try:
-                    wait([running], _TICK)
-                except KeyboardInterrupt:
-                    self._stop.set()
+            try:
+                running = thread.submit(trio.run, self._run)
+                while not running.done():
+                    try:
+                        wait([running], _TICK)
+                    except KeyboardInterrupt:
+                        self._stop.set()
+            finally:
+                self._stop.set()  # Whatever ends the wait, the thread must not play on.
         error = running.exception()
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
@@ -141,8 +145,8 @@ class Scheduler:
 
     def _next_wave(self) -> range:
         tournament, start = self._tournament, self._effort.rounds
-        if not self._per_round:
-            return range(0)
+        if not self._per_round:  # Nobody is left, but an earlier sitting may have stored matches to drop.
+            return range(start, min(self._rounds_owed, start + _WAVE_ROUNDS[0]))
         size = min(max(_WAVE_MATCHES // self._per_round, _WAVE_ROUNDS[0]), _WAVE_ROUNDS[1])
         if tournament.duration is not None:
             # Waves shrink as the time runs out, so that the run can end on a whole round.
@@ -186,8 +190,8 @@ class Scheduler:
             if matches:
                 piece.lost_workers = self._errors_in_a_row = 0
 
-        run = self._tournament
-        batch = Batch(self._kind, run.id or None, run.seed, run.limits, piece.seating, tuple(piece.rounds))
+        run, rounds, wary = self._tournament, tuple(piece.rounds), piece.lost_workers > 0
+        batch = Batch(self._kind, run.id or None, run.seed, run.limits, piece.seating, rounds, wary)
         with self._scopes[piece]:
             try:
                 receipt = await self._pool.play(batch, deliver)

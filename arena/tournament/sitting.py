@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from threading import Event
 from typing import TYPE_CHECKING
 
 from arena.core.errors import UsageError
@@ -14,6 +15,7 @@ from arena.store.database import Store, now
 from arena.store.matches import FaultGroup, count_matches, fault_groups, find_match
 from arena.store.ratings import refresh_ratings
 from arena.store.tournaments import Entry, Tournament, save_tournament
+from arena.tournament.interrupts import deferred_interrupts
 from arena.tournament.judges import FAULTS_IN_A_ROW, Withdrawals
 from arena.tournament.leaderboard import Leaderboard, leaderboard
 from arena.tournament.pool import LocalPool, Pool
@@ -85,11 +87,18 @@ def sit(
 ) -> TournamentResult:
     for table in tournament.tables:
         open_game(table)  # So that a missing game or rules version is one clear error.
-    _state_plan(tournament, venue)
+    with deferred_interrupts() as stop:
+        _state_plan(tournament, venue)
+        result = _play(store, tournament, venue.pool(workshop, bots), venue, stop)
+    if result.effort.interrupted:
+        raise Interrupted(result)
+    return result
+
+
+def _play(store: Store, tournament: Tournament, pool: Pool, venue: Venue, stop: Event) -> TournamentResult:
     before = count_matches(store, tournament.id)
     judge = Withdrawals()
-    pool = venue.pool(workshop, bots)
-    effort = Scheduler(store, tournament, "tournament", judge, pool, venue.on_progress).run()
+    effort = Scheduler(store, tournament, "tournament", judge, pool, venue.on_progress, stop).run()
     finished = not (effort.interrupted or effort.unplayed)
     tournament.entries = [_judged(store, entry, judge, finished) for entry in tournament.entries]
     for table in tournament.tables:
@@ -99,7 +108,7 @@ def sit(
         if tournament.duration is not None:
             tournament.rounds = effort.rounds
     save_tournament(store, tournament)
-    result = TournamentResult(
+    return TournamentResult(
         tournament.id,
         tournament.seed,
         tournament.rounds,
@@ -109,9 +118,6 @@ def sit(
         fault_groups(store, tournament.id),
         effort,
     )
-    if effort.interrupted:
-        raise Interrupted(result)
-    return result
 
 
 def _judged(store: Store, entry: Entry, judge: Withdrawals, finished: bool) -> Entry:

@@ -11,7 +11,7 @@ import signal
 import struct
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import IO, Any
 
@@ -19,12 +19,14 @@ from arena.core import Game
 from arena.core.records import Match
 from arena.games.registry import open_game
 from arena.hosting.warden import Warden
-from arena.tournament.batch import play_batch
+from arena.tournament.batch import Stuck, play_batch
 
 COMMAND = (sys.executable, "-P", "-m", "arena.tournament.worker")
 
 _LENGTH = struct.Struct("<I")
 _DELIVERY_INTERVAL = 0.1
+_WATCH_INTERVAL = 0.25  # This and the next are in the worker's own CPU time.
+_STUCK_SECONDS = 30
 
 
 def frame(message: object) -> bytes:
@@ -53,25 +55,52 @@ class _Outbox:
         self._pipe = pipe
         self._matches: list[Match] = []
         self._due = 0.0
+        self._unpatrolled = 0.0
 
     def deliver(self, match: Match) -> None:
         self._matches.append(match)
         self.patrol()
 
+    def deliver_at_once(self, match: Match) -> None:
+        self._due = 0.0
+        self.deliver(match)
+
     def patrol(self) -> None:
         if monotonic() >= self._due:
             self.flush()
-            if select.select([sys.stdin], [], [], 0)[0]:
-                raise _Dismissed
+            _heed_dismissal()
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """A game that loops for ever never patrols, so a timer breaks into it."""
+
+        def check(*_: object) -> None:
+            self._unpatrolled += _WATCH_INTERVAL
+            if self._unpatrolled > _WATCH_INTERVAL:
+                _heed_dismissal()
+                if self._unpatrolled > _STUCK_SECONDS:
+                    raise Stuck(f"the game's code ran for {_STUCK_SECONDS} s without asking a bot")
+
+        signal.signal(signal.SIGVTALRM, check)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _WATCH_INTERVAL, _WATCH_INTERVAL)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
     def flush(self, *more: object) -> None:
         messages = [self._matches, *more] if self._matches else more
-        self._matches, self._due = [], monotonic() + _DELIVERY_INTERVAL
+        self._matches, self._due, self._unpatrolled = [], monotonic() + _DELIVERY_INTERVAL, 0.0
         try:
             self._pipe.write(b"".join(map(frame, messages)))
             self._pipe.flush()
         except BrokenPipeError:
             raise _Dismissed from None
+
+
+def _heed_dismissal() -> None:
+    if select.select([sys.stdin], [], [], 0)[0]:
+        raise _Dismissed
 
 
 def _requests() -> Iterator[Any]:
@@ -93,8 +122,10 @@ def main() -> None:
             table = batch.seating.table
             if table.id not in games:
                 games[table.id] = open_game(table)
+            deliver = outbox.deliver_at_once if batch.wary else outbox.deliver
             try:
-                receipt = play_batch(batch, launches, games[table.id], warden, outbox.deliver, outbox.patrol)
+                with outbox.watching():
+                    receipt = play_batch(batch, launches, games[table.id], warden, deliver, outbox.patrol)
             finally:
                 warden.end_orphans()
             outbox.flush(receipt)

@@ -3,6 +3,7 @@
 import fcntl
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -75,10 +76,13 @@ class Workspace:
         """Be the only one that plays a tournament. The lock ends with the process, however that ends."""
         self._create()
         with self._lock_path(tournament).open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise UsageError(f"tournament {tournament} is running now; wait for it, or stop it") from None
+            for _ in range(20):  # Whoever asks `is_running` has the lock for a moment.
+                with suppress(BlockingIOError):
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                time.sleep(0.025)
+            else:
+                raise UsageError(f"tournament {tournament} is running now; wait for it, or stop it")
             yield
 
     def is_running(self, tournament: int) -> bool:
