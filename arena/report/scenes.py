@@ -14,7 +14,7 @@ _TONE_CODES = {"pink": "95", "green": "32", "brown": "33", "blue": "94", "orange
 _MARK_CODES = {"lit": "1", "frozen": "2", "spent": "2"}
 _FRAMES = {"lit": "┏┓┗┛━┃", "frozen": "┌┐└┘╌╎", "spent": "┌┐└┘╌╎", "token": "╭╮╰╯─│", "die": "╭╮╰╯─│"}
 _PLAIN_FRAME = "┌┐└┘─│"
-_ASCII = str.maketrans("┏┓┗┛┌┐└┘╭╮╰╯━─╌┃│╎░·↑↓", "++++++++++++=-.||:#.^v")
+_ASCII = str.maketrans("┏┓┗┛┌┐└┘╭╮╰╯━─╌┃│╎░·↑↓\xa0", "++++++++++++=-.||:#.^v ")
 _INDENT = 2
 _NARROWEST = 9
 _LONGEST_NUMERAL = 2
@@ -115,7 +115,7 @@ def _boxes(row: Row, width: int, look: Look) -> Iterator[str]:
     across = (WIDTH - _INDENT) // (width + 2)
     for start in range(0, len(row.pieces), across):
         pieces = row.pieces[start : start + across]
-        insides = [[line for text in _words(piece) for line in _folded(text, width)] for piece in pieces]
+        insides = [_inside(piece, width) for piece in pieces]
         height = max(*map(len, insides), 1)
         framed = any(piece.shape != "gap" for piece in pieces)
         boxes = [
@@ -123,6 +123,12 @@ def _boxes(row: Row, width: int, look: Look) -> Iterator[str]:
         ]
         lines = [" " * _INDENT + "".join(parts) for parts in zip(*boxes, strict=True)]
         yield from lines if framed else lines[1:-1]
+
+
+def _inside(piece: Piece, width: int) -> list[str]:
+    """Words that are too wide for the box break at their commas first."""
+    parts = (text.split(", ") if cell_len(text) > width else [text] for text in _words(piece))
+    return [line for texts in parts for text in texts for line in _folded(text, width)]
 
 
 def _box(piece: Piece, inside: Sequence[str], width: int, height: int, look: Look) -> list[str]:

@@ -4,7 +4,6 @@ const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6,
 const MOST_IN_A_LINE = 6; // Of cards that are not aligned.
 const FEWEST_COLUMNS = 5;
 const MOST_ROOMY_ROWS = 5; // In a longer scene, rows that lie on no ground are drawn small.
-const CARD_SHAPES = ["card", "back", "gap"];
 
 // The frames of each viewer, from the numbered pools that frames.py packs.
 function tracksOf({ tracks, lines, rows, pieces }) {
@@ -68,9 +67,8 @@ function drawRow(row, before, columns, small) {
 
 // What was not in the same row of `previous` is drawn as fresh.
 function drawScene({ title, rows }, previous) {
-  const cardsIn = (row) => row.pieces.filter(({ shape }) => CARD_SHAPES.includes(shape));
-  const width = (row) => (row.aligned ? row.pieces.length : Math.min(cardsIn(row).length, MOST_IN_A_LINE));
-  const faces = rows.flatMap(cardsIn).filter(({ shape }) => shape === "card");
+  const width = (row) => (row.aligned ? row.pieces.length : Math.min(row.pieces.length, MOST_IN_A_LINE));
+  const faces = rows.flatMap((row) => row.pieces).filter(({ shape }) => shape === "card");
   const numerals = faces.length > 0 && faces.every((piece) => isNumeral(piece.title));
   const isSmall = (row) => rows.length > MOST_ROOMY_ROWS && !numerals && row.ground === "plain";
   const peers = (row) => rows.filter((other) => isSmall(other) === isSmall(row) && other.aligned === row.aligned);

@@ -45,7 +45,7 @@ function showMove(wanted) {
   const previous = move === watching.move + 1 ? frames[move - 1] : null;
   watching.move = move;
   byId("scene").replaceChildren(drawScene(frames[move], previous));
-  byId("caption").textContent = frames[move].lines.map((line) => line.trim()).join(" ");
+  byId("caption").textContent = frames[move].lines.map((line) => line.trim()).join(" ") || frames[move].title;
   byId("piece-help").textContent = byId("scene").querySelector("[data-help]") ? HELP_HINT : "";
   byId("scrubber").value = move;
   byId("move-count").textContent = `${move} / ${lastMove()}`;
