@@ -20,6 +20,9 @@ while read -r line; do [ "$line" = done ] && exit; leaders=$line; done
 exec "$GUARD_PYTHON" -P "$GUARD_SCRIPT" "$GUARD_TAG" $leaders
 """
 _PR_SET_CHILD_SUBREAPER = 36
+# Until it runs its program, a child holds any file that another thread was writing, such as the next bot's
+# own program. Starting that bot meanwhile would fail with "Text file busy".
+_ONE_SPAWN_AT_A_TIME = threading.Lock()
 
 
 class Warden:
@@ -54,16 +57,17 @@ class Warden:
 
         The first three are its standard streams, and it inherits any others.
         """
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env={**environment, sweep.TAG_VARIABLE: self._tag},
-            stdin=pipes[0],
-            stdout=pipes[1],
-            stderr=pipes[2],
-            pass_fds=pipes[3:],
-            start_new_session=True,
-        )
+        with _ONE_SPAWN_AT_A_TIME:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={**environment, sweep.TAG_VARIABLE: self._tag},
+                stdin=pipes[0],
+                stdout=pipes[1],
+                stderr=pipes[2],
+                pass_fds=pipes[3:],
+                start_new_session=True,
+            )
         with self._lock:
             self._leaders.add(process.pid)
             self._tell_guard()

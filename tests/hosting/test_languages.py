@@ -1,10 +1,14 @@
 """Real C and JavaScript bots, build steps, and an author's own Python."""
 
 import shutil
+import subprocess
 import venv
+from pathlib import Path
 
 import pytest
 
+from arena.hosting.snapshot import take_snapshot
+from arena.tournament.admission import in_parallel
 from tests.support import ROOT, bot_source, flat
 
 STARTERS = ROOT / "arena/hosting/starters"
@@ -99,3 +103,18 @@ def test_a_python_bot_runs_in_its_authors_environment(desk, flags):
     assert "install only_mine" in rows["forgetful"].reason
     assert 'python = ".venv"' in rows["forgetful"].reason
     assert "needs the Python '.venv'" in rows["lost"].reason
+
+
+def test_programs_are_installed_and_started_side_by_side(desk):
+    desk.write("bot", Path(shutil.which("true")).read_bytes())
+    snapshot = take_snapshot(desk.path / "bot")
+
+    def install_and_run(number, warden, patrol):
+        folder = desk.path / str(number)
+        snapshot.write(folder)
+        process = warden.spawn(["./bot"], str(folder), {}, [subprocess.DEVNULL] * 3)
+        process.wait()
+        warden.kill(process)
+        return process.returncode
+
+    assert in_parallel(install_and_run, range(300), 8) == [0] * 300
