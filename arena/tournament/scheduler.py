@@ -10,7 +10,7 @@ from time import monotonic
 import trio
 
 from arena.core.errors import ArenaError
-from arena.core.records import Match, RunKind
+from arena.core.records import Entrant, Match, RunKind
 from arena.store.database import Store
 from arena.store.matches import Sketch, rounds_begun, sketches_with_seed
 from arena.store.tournaments import Tournament
@@ -178,12 +178,16 @@ class Scheduler:
         self._per_round = -(-scheduled // len(wave))
 
     async def _play(self, piece: Piece) -> None:
+        last_words: dict[Entrant, str] = {}  # They stand in for the logs if the batch is cut short.
+
         def deliver(matches: Sequence[Match]) -> None:
             if not piece.rounds:  # Barred meanwhile.
                 return
             for match in matches:
                 piece.rounds.popleft()
                 heapq.heappush(self._unsettled, Sketch.of(match))
+                for fault in match.faults:
+                    last_words[match.entrants[fault.seat]] = fault.stderr
             self._writer.pending.matches += matches
             self._effort.new_matches += len(matches)
             self._done += len(matches)
@@ -203,9 +207,11 @@ class Scheduler:
                 self._effort.process_starts += receipt.starts
                 self._effort.starting_seconds += receipt.starting_seconds
                 self._effort.busy_seconds += receipt.seconds
-                self._writer.pending.logs += receipt.logs.items()
+                last_words = receipt.logs
                 if receipt.error:
                     self._pass_over(piece, receipt.error)
+            finally:
+                self._writer.pending.logs += last_words.items()
         del self._scopes[piece]
         self._backlog.add(piece)
         self._wake.set()

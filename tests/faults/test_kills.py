@@ -1,0 +1,177 @@
+"""However a run is stopped, nothing is left of it, and `resume` ends as an unbroken run does."""
+
+import os
+import shutil
+import signal
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from arena.core.identity import Deal
+from tests.support import Desk, wait_until
+
+ROUNDS = 12
+# The bot waits at the seed that `hold` names, so a kill finds the run at a known round on any machine.
+HOLD = """
+import pathlib
+hold = pathlib.Path(os.environ["ARENA_TEST_FOLDER"], "hold")
+if hold.exists() and hold.read_text() == str(message["seed"]):
+    hold.with_name("held").touch()
+    while hold.exists():
+        time.sleep(0.02)
+"""
+
+
+def enrol(desk):
+    child = "if not os.fork(): os.setsid(); os.close(1); os.close(2); time.sleep(600)"
+    desk.bot("holder", top=child, start=HOLD)
+    desk.bot("flaky", act="if random.random() < 0.05: sys.exit(3)", salt=1)
+    desk.bot("hopeless", act="choice = -1")
+
+
+@pytest.fixture(scope="module")
+def unbroken(tmp_path_factory):
+    with Desk(tmp_path_factory.mktemp("unbroken")) as desk:
+        enrol(desk)
+        desk.play(rounds=ROUNDS)
+        assert desk.standings()["hopeless"].status == "withdrawn"
+        return desk.outcome()
+
+
+def start_and_hold(desk, command, round_):
+    hold = desk.write("hold", str(Deal("1", "quick", round_).bot_seed(0)))
+    (desk.path / "held").unlink(missing_ok=True)
+    arena = desk.start(*command, start_new_session=True)
+    wait_until(lambda: (desk.path / "held").exists() and desk.stored())
+    return arena, hold
+
+
+def kill_with_workers(desk, arena):
+    for process in [*desk.workers(), psutil.Process(arena.pid)]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+KILLS = {
+    "ctrl-c": (lambda _, arena: os.killpg(arena.pid, signal.SIGINT), 130),
+    "sigterm": (lambda _, arena: arena.terminate(), 130),
+    "hangup": (lambda _, arena: arena.send_signal(signal.SIGHUP), 130),
+    "sigkill": (lambda _, arena: arena.kill(), -9),
+    "sigkill-group": (lambda _, arena: os.killpg(arena.pid, signal.SIGKILL), -9),
+    "sigkill-with-workers": (kill_with_workers, -9),
+}
+
+
+def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, unbroken):
+    enrol(desk)
+    command = desk.tournament("--jobs", 2, rounds=ROUNDS)
+    for number, (way, (kill, code)) in enumerate(KILLS.items()):
+        arena, hold = start_and_hold(desk, command, 2 * number + 1)
+        kill(desk, arena)
+        stdout, stderr = arena.communicate(timeout=50)  # Less than a move's time.
+        assert arena.returncode == code, way
+        wait_until(lambda: not desk.survivors())
+        assert "Traceback" not in stderr, way
+        if code == 130:
+            assert "quick (standard" in stdout, way
+            assert "To go on: arena resume" in stderr, way
+        assert desk.query("PRAGMA integrity_check") == [("ok",)], way
+        desk.write("bots/flaky.py", "an edit, which the snapshot does not see")
+        (desk.path / "bots/holder.py").unlink(missing_ok=True)
+        command = ["resume", "--jobs", 1 + number % 2]
+    assert desk.outcome() != unbroken
+    hold.unlink()
+    shutil.rmtree(desk.path / "results/arena.db-work")  # The database alone is enough.
+    desk.run("resume")
+    assert desk.outcome() == unbroken
+
+
+def test_killed_workers_are_replaced_and_an_edit_changes_nothing(desk, unbroken):
+    enrol(desk)
+    arena, hold = start_and_hold(desk, desk.tournament(rounds=ROUNDS), 5)
+    desk.write("bots/flaky.py", "an edit, which the snapshot does not see")
+    assert "is running now" in desk.run("resume", code=2).stderr
+    assert "running" in desk.run("tournaments").stdout
+    for worker in desk.workers():
+        worker.kill()
+    hold.unlink()
+    arena.communicate()
+    assert arena.returncode == 0
+    assert desk.outcome() == unbroken
+    wait_until(lambda: not desk.survivors())
+    assert "nothing to resume" in desk.run("resume").stderr
+
+
+def advice_at_an_early_ctrl_c(desk, *command):
+    arena = desk.start(*command)
+    assert any(line.startswith("Tournament ") for line in arena.stderr)
+    arena.send_signal(signal.SIGINT)
+    advice = arena.stderr.read().partition("To go on: ")[2].strip()
+    assert arena.wait() == 130
+    return advice
+
+
+def test_ctrl_c_as_the_plan_is_printed_says_how_to_go_on_with_that_very_run(desk):
+    enrol(desk)
+    for seed in (1, 2):
+        command = desk.tournament("--seed", seed, rounds=10_000_000)
+        assert advice_at_an_early_ctrl_c(desk, *command).startswith("arena resume")
+    # A bare `arena resume` would take up tournament 2.
+    assert advice_at_an_early_ctrl_c(desk, "resume", "--tournament", 1) == "arena resume --tournament 1"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_kill_during_a_build_or_a_first_start_leaves_no_process(desk, number):
+    desk.bot("slow", top=f"open({str(desk.path / 'starting')!r}, 'w'); time.sleep(600)")
+    desk.write("bots/built/bot.toml", f"command = './bot'\nbuild = 'touch {desk.path}/building; sleep 600'")
+    arena = desk.start(*desk.tournament("--jobs", 2))
+    wait_until(lambda: (desk.path / "starting").exists() and (desk.path / "building").exists())
+    arena.send_signal(number)
+    assert "Traceback" not in arena.communicate(timeout=50)[1]
+    assert arena.returncode == (130 if number == signal.SIGINT else -9)
+    wait_until(lambda: not desk.survivors())
+
+
+def interrupted(desk):
+    arena, hold = start_and_hold(desk, desk.tournament(rounds=ROUNDS), 5)
+    arena.kill()
+    arena.communicate()
+    hold.unlink()
+    wait_until(lambda: not desk.survivors())
+
+
+def test_a_file_that_the_kill_left_half_written_does_not_block_resume(desk):
+    desk.bot("holder", start=HOLD)
+    desk.bot("learner", top="if os.path.exists('memory.json'): json.load(open('memory.json'))")
+    interrupted(desk)
+    (copy,) = desk.path.glob("results/arena.db-work/tournament-1/learner-*")
+    (copy / "memory.json").write_text('{"half')
+    assert "learner" in desk.run("resume").stderr
+    assert (desk.stored(), desk.faults("learner")) == (2 * ROUNDS, [])
+    assert len(list(desk.path.glob("results/arena.db-work/tournament-1/*/memory.json"))) == 1
+
+
+def test_a_lost_runtime_stops_resume_and_costs_no_match(desk):
+    runtime = desk.write("runtime/library", "")
+    desk.bot("holder", start=HOLD)
+    desk.bot("needy", top=f"open({str(runtime)!r})")
+    interrupted(desk)
+    runtime.unlink()
+    assert "needy no longer starts here" in desk.run("resume", code=1).stderr
+    runtime.touch()
+    desk.run("resume")
+    assert (desk.stored(), desk.faults("needy")) == (2 * ROUNDS, [])
+
+
+def test_a_bot_that_had_stopped_starting_before_the_kill_does_not_block_resume(desk):
+    desk.bot("holder", start=HOLD)
+    desk.bot("other")
+    desk.bot("once", top=f"open({str(desk.path / 'started')!r}, 'x')")
+    arena, hold = start_and_hold(desk, desk.tournament("--jobs", 3, rounds=ROUNDS), 5)
+    wait_until(lambda: desk.query("SELECT * FROM faults"))
+    arena.kill()
+    hold.unlink()
+    arena.communicate()
+    desk.run("resume")
+    assert desk.standings()["once"].status == "withdrawn"
