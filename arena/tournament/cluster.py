@@ -2,7 +2,8 @@
 
 import logging
 import secrets
-from collections import Counter
+import warnings
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from time import monotonic, sleep
@@ -120,7 +121,7 @@ class ClusterPool:
         self._sandbox = sandbox
         self._bots = bots
         self._run = secrets.token_hex(6)
-        self._shared: dict[str, Any] = {}  # Dask's futures, which have no types.
+        self._held: defaultdict[str, set[str]] = defaultdict(set)  # The content hashes that each worker has.
         self._busy: Counter[str] = Counter()
         self._census_due = 0.0
         self._last_staffed = monotonic()
@@ -142,51 +143,50 @@ class ClusterPool:
         if not (threads := self._cluster.threads):
             raise WorkerLost("the last worker left")
         worker = min(threads, key=lambda worker: self._busy[worker] / threads[worker])
-        future = self._submit(batch, worker)
+        order = self._order(batch, worker)
+        with warnings.catch_warnings(action="ignore"):  # Dask frowns on a large bot.
+            future = self._cluster.client.submit(
+                remote.play, remote.pack(order), pure=False, workers=[worker]
+            )
         self._busy[worker] += 1
         try:
-            while not future.done():
-                if worker not in self._cluster.threads:
-                    raise WorkerLost(f"the worker {worker} left")
+            while not future.done() and worker in self._cluster.threads:  # noqa: ASYNC110 (Dask is not trio)
                 await trio.sleep(_POLL_INTERVAL)
-            matches, receipt = await trio.to_thread.run_sync(
-                self._result, future, worker, abandon_on_cancel=True
-            )
+            matches, receipt = await trio.to_thread.run_sync(_result, future, worker, abandon_on_cancel=True)
+        except WorkerLost:
+            self._held.pop(worker, None)
+            raise
         finally:
             self._busy[worker] -= 1
             future.release()
+        self._held[worker].update(order.parcels)
         deliver(matches)
         return receipt
 
     async def close(self) -> None:
-        self._shared.clear()
+        """Nothing is left to end: a worker stops a batch as soon as its future is released."""
 
-    def _submit(self, batch: Batch, worker: str) -> Any:
+    def _order(self, batch: Batch, worker: str) -> remote.Order:
         table = batch.seating.table
         bots = [self._bots[entrant] for entrant in batch.seating.members]
-        bare = replace(batch, seating=batch.seating._replace(table=replace(table, setup={})))
-        order = remote.Order(self._run, bare, [(bot.name, bot.origin) for bot in bots], self._sandbox)
-        return self._cluster.client.submit(
-            remote.play,
-            remote.pack(order),
-            self._share(f"table-{table.id}", table),
-            *(self._share(f"bot-{bot.snapshot.version}", bot.snapshot) for bot in bots),
-            pure=False,
-            workers=[worker],
+        needed = {table.id: table, **{bot.snapshot.version: bot.snapshot for bot in bots}}
+        return remote.Order(
+            self._run,
+            replace(batch, seating=batch.seating._replace(table=replace(table, setup={}))),
+            table.id,
+            [bot.origin for bot in bots],
+            self._sandbox,
+            {key: remote.pack(content) for key, content in needed.items() if key not in self._held[worker]},
         )
 
-    def _share(self, content_hash: str, content: object) -> Any:
-        """Sent once, and copied between workers. The scheduler can make it again if they are lost."""
-        if content_hash not in self._shared:
-            key = f"arena-{content_hash}"
-            self._shared[content_hash] = self._cluster.client.submit(bytes, remote.pack(content), key=key)
-        return self._shared[content_hash]
 
-    def _result(self, future: Any, worker: str) -> tuple[list[Match], Receipt]:
-        try:
-            outcome: tuple[list[Match], Receipt] = remote.unpack(future.result(CONNECT_SECONDS))
-        except ArenaError as error:
-            raise ArenaError(f"on the worker {worker}: {error}") from None
-        except Exception as error:
-            raise WorkerLost(f"the worker {worker} failed: {type(error).__name__}: {error}") from None
-        return outcome
+def _result(future: Any, worker: str) -> tuple[list[Match], Receipt]:
+    if not future.done():
+        raise WorkerLost(f"the worker {worker} left")
+    try:
+        outcome: tuple[list[Match], Receipt] = remote.unpack(future.result(CONNECT_SECONDS))
+    except ArenaError as error:
+        raise ArenaError(f"on the worker {worker}: {error}") from None
+    except Exception as error:
+        raise WorkerLost(f"the worker {worker} failed: {type(error).__name__}: {error}") from None
+    return outcome

@@ -8,7 +8,7 @@ import pickle
 import select
 import subprocess
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import cache
@@ -37,9 +37,11 @@ _launches: dict[tuple[str, str, str], Launch] = {}  # By run, table and entrant.
 
 class Order(NamedTuple):
     run: str
-    batch: Batch  # Without its table's setup, which travels apart.
-    bots: Sequence[tuple[str, str]]  # Name and origin, by member.
+    batch: Batch  # Without its table's setup, which may hold a deck.
+    table_id: str
+    origins: Sequence[str]  # By member.
     sandbox: Sandbox | None
+    parcels: Mapping[str, bytes]  # By content hash: the table and snapshots that this worker still lacks.
 
 
 # Dask looks inside containers and dataclasses for futures. Bytes pass through untouched.
@@ -55,7 +57,7 @@ def release() -> str:
     return f"{arena.__version__}+{sha256(b''.join(path.read_bytes() for path in files)).hexdigest()[:8]}"
 
 
-def play(packed_order: bytes, packed_table: bytes, *packed_snapshots: bytes) -> bytes:
+def play(packed_order: bytes) -> bytes:
     """The task. It returns the matches and the receipt."""
     dask_worker: Any = get_worker()
     task = dask_worker.state.tasks[dask_worker.get_current_task()]
@@ -66,15 +68,21 @@ def play(packed_order: bytes, packed_table: bytes, *packed_snapshots: bytes) -> 
             raise CancelledError
 
     order: Order = unpack(packed_order)
-    batch = replace(order.batch, seating=order.batch.seating._replace(table=unpack(packed_table)))
+    home = Path(dask_worker.local_directory)
+    shelf = home / "arena-parcels"
+    shelf.mkdir(exist_ok=True)
+    for content_hash, content in order.parcels.items():
+        unfinished = shelf / f"{content_hash}.{threading.get_ident()}"
+        unfinished.write_bytes(content)
+        unfinished.replace(shelf / content_hash)
+    table = unpack((shelf / order.table_id).read_bytes())
+    batch = replace(order.batch, seating=order.batch.seating._replace(table=table))
     launches = []
-    for entrant, (name, origin), snapshot in zip(
-        batch.seating.members, order.bots, packed_snapshots, strict=True
-    ):
-        key = (order.run, batch.seating.table.id, str(entrant))
+    for entrant, origin in zip(batch.seating.members, order.origins, strict=True):
+        key = (order.run, order.table_id, str(entrant))
         if key not in _launches:
-            bot = Bot(name, unpack(snapshot), origin)
-            _launches[key] = _prepare(bot, order, batch, Path(dask_worker.local_directory), patrol)
+            bot = Bot(entrant.name, unpack((shelf / entrant.version).read_bytes()), origin)
+            _launches[key] = _prepare(bot, order, batch, home, patrol)
         launches.append(_launches[key])
     return pack(_relay(worker.frame((batch, launches)), patrol))
 
