@@ -51,7 +51,18 @@ def _show_version(wanted: bool) -> None:
 def _global_options(
     version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
 ) -> None:
-    pass
+    _import_store_without_data_frames()
+
+
+def _import_store_without_data_frames() -> None:
+    """sqlite-utils loads numpy and pandas if they are installed, which can double a command's start-up."""
+    hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import arena.store.database  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def main() -> None:

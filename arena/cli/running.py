@@ -165,7 +165,9 @@ def _sit(
         say("There is nothing to resume: no tournament is unfinished. `arena tournaments` lists them.")
         return
     _show_result(result, db)
-    go_on = f"arena resume{db_flag(db)}" + (f" --cluster {cluster}" if cluster else "")
+    go_on = f"arena resume --tournament {result.id}{db_flag(db)}" + (
+        f" --cluster {cluster}" if cluster else ""
+    )
     if interrupted:
         say(f"Stopped, with every finished match stored. To go on: {go_on}")
         raise Exit(130)

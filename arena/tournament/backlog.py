@@ -4,7 +4,7 @@ import heapq
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from arena.tournament.schedule import Seating
+from arena.tournament.seating import Seating
 
 Position = tuple[int, str, int]  # Round, line-up and rotation: a place in the schedule.
 

@@ -13,7 +13,7 @@ from arena.hosting.install import Launch
 from arena.hosting.limits import Limits
 from arena.hosting.warden import Warden
 from arena.referee.referee import Referee, Watcher
-from arena.tournament.schedule import Seating
+from arena.tournament.seating import Seating
 
 # A batch hands back its remaining rounds after a slice of time, so that slow bots hold up nobody. The slice
 # grows with the bots' start-up time, which is paid again for the next batch.

@@ -24,8 +24,8 @@ from arena.tournament.admission import admit
 from arena.tournament.batch import Batch, describe_failure, play_match
 from arena.tournament.field import Finder, as_seats
 from arena.tournament.judges import FAULTS_IN_A_ROW, Duel
-from arena.tournament.schedule import seatings_of
 from arena.tournament.scheduler import Progress, Scheduler
+from arena.tournament.seating import seatings_of
 from arena.tournament.settings import AnyPath, Say, check_length, checked_seed
 from arena.tournament.sitting import open_venue
 from arena.tournament.workspace import Workspace, make_sandbox

@@ -152,6 +152,8 @@ class Finder:
             for entrant, _, first_used in (matches or versions)[:10]
         )
         trouble = "is ambiguous" if matches else "is unknown"
+        if wanted == "previous":
+            trouble = "does not exist, since no version but the current one has played"
         raise UsageError(f"the version {name}@{wanted} {trouble}; choose from {listed}")
 
     def default_opponents(self, names: Iterable[str]) -> list[Submission]:

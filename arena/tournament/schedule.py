@@ -1,46 +1,18 @@
-"""Who meets whom, in which seats, in which order.
-
-A line-up's place in a round is a hash of its table and members. So the order owes nothing to who else
-takes part, a late bot's matches slot in between the others, and no bot plays all its matches in a row.
-"""
+"""Who meets whom in each round."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb
-from typing import NamedTuple
 
 from arena.core import KeyedChance
 from arena.core.identity import digest
 from arena.core.records import Entrant, Table
 from arena.store.tournaments import Tournament
+from arena.tournament.seating import Lineup, Seating, seatings_of
 
 MAX_LINEUPS = 500  # With three or more seats, a round samples the line-ups past this many.
 ROUNDS_PER_SAMPLE = 12
 _CANDIDATE_PATTERNS = 40
-
-Lineup = tuple[Entrant, ...]
-
-
-class Seating(NamedTuple):
-    """One line-up in one rotation. Its bots see each deal once, so they can keep their processes."""
-
-    lineup: str
-    rotation: int
-    table: Table
-    members: Lineup
-
-    def order(self, round_: int) -> list[int]:
-        """Indexes into `members`, by seat. Successive rounds go through every order round the table."""
-        circle, rest = [0], list(range(1, len(self.members)))
-        while rest:
-            round_, index = divmod(round_, len(rest))
-            circle.append(rest.pop(index))
-        return circle[self.rotation :] + circle[: self.rotation]
-
-
-def seatings_of(table: Table, members: Lineup) -> list[Seating]:
-    lineup = digest("lineup", table.id, members)[:12]
-    return [Seating(lineup, rotation, table, members) for rotation in range(table.players)]
 
 
 class Schedule:

@@ -25,9 +25,7 @@ class BadLine(Exception):
 def _exactly(value: Any, expected: type) -> Any:
     # Left to itself, cattrs turns "3", true and 3.7 into integers.
     if type(value) is not expected:
-        raise TypeError(
-            f"not a {expected.__name__}"
-        )  # Showing a deeply nested value would overflow the stack.
+        raise TypeError(expected)  # Not the value: showing a deeply nested one would overflow the stack.
     return value
 
 

@@ -101,7 +101,7 @@ def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, farm):
     farm.add_workers()
     wait_until(lambda: waiting_bots(gate) == 3)
     process.send_signal(signal.SIGINT)
-    assert f"arena resume --cluster {farm.address}" in process.communicate()[1]
+    assert f"arena resume --tournament 1 --cluster {farm.address}" in process.communicate()[1]
     assert process.returncode == 130
     wait_until(lambda: not farm.bots())
 
