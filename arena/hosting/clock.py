@@ -15,6 +15,7 @@ from arena.hosting.usage import CpuUse, cpu_used, exceeds_memory
 TICK = 0.02
 # A longer step means that the arena was paused or starved. That time is on no bot's clock.
 _LONGEST_STEP = TICK + 0.005
+_PROMPT_MILLISECONDS = 1
 _PATROL_INTERVAL = 0.05
 # A bot kept waiting for a core gets that time back, up to this many times its limit in all.
 _MOST_STRETCH = 5
@@ -58,15 +59,28 @@ class Clock:
 
     def await_answers(self, bots: Sequence[BotProcess], limit: float) -> None:
         """Set `answer` and `seconds` of each bot. They have just been sent their lines."""
+        began = monotonic()
+        for bot in bots:  # The usual case first: quick bots cost less than a turn of the full wait.
+            bot.answer = bot.prompt_line(_PROMPT_MILLISECONDS)
+            if bot.answer is None:
+                self._await_slowly(bots[bots.index(bot) :], limit, began)
+                break
+            bot.seconds = min(monotonic() - began, _LONGEST_STEP)
+        if began >= self._next_patrol:
+            self._make_rounds()
+        for bot in bots:
+            if bot.over_memory:
+                bot.answer = "memory"
+
+    def _await_slowly(self, bots: Sequence[BotProcess], limit: float, before: float) -> None:
         waiting: dict[int, BotProcess] = {}
         for bot in bots:
-            bot.answer, bot.cpu_before, bot.seconds = None, None, 0.0
-            if bot.reader.unfinished:
-                bot.take_line()
+            bot.cpu_before, bot.seconds = None, 0.0
+            bot.take_line()
             if bot.answer is None:
                 waiting[bot.stdout] = bot
                 self._poller.register(bot.stdout, select.POLLIN)
-        spent, before = 0.0, monotonic()
+        spent = 0.0
         while waiting:
             # Judged before the poll, so that whatever had arrived by then is read before any ruling.
             overdue = spent >= limit
@@ -85,9 +99,6 @@ class Clock:
                     self._poller.unregister(bot.stdout)
         if spent > TICK / 2:  # Long enough to have filled some memory.
             self._check_memory(bots)
-        for bot in bots:
-            if bot.over_memory:
-                bot.answer = "memory"
 
     def await_reading(self, bot: BotProcess, limit: float) -> bool:
         """Wait until a bot has read all that it was sent. False if it never does."""

@@ -15,7 +15,7 @@ from arena.hosting.install import Launch
 from arena.hosting.limits import Limits
 from arena.hosting.process import BotProcess, CannotRun
 from arena.hosting.warden import Warden
-from arena.referee.referee import Question, Referee
+from arena.referee.referee import Referee
 from arena.wire.codec import BadLine, encode, parse_choice, parse_ready
 from arena.wire.messages import Act, End
 from arena.wire.openings import hello_line, start_line
@@ -47,6 +47,9 @@ class Player:
         """The end of what it wrote to stderr since the last call."""
         log, self._log = self._log, bytearray()
         return self.launch.readable(log) if log else ""
+
+
+_Request = tuple[Seat, Player, int, int, bytes]  # With its id, the number of legal actions, and its line.
 
 
 class Host:
@@ -124,8 +127,13 @@ class Host:
 
     def ask(self, referee: Referee) -> dict[Seat, int | None]:
         """Put the waiting bots' questions to them, all at once. None: the bot faulted."""
-        seated = self._seated
-        return self._ask({seat: referee.question(seat) for seat in referee.waiting if seat in seated})
+        game, asked = self._table.game, []
+        for seat in referee.waiting:
+            if seat in self._seated:
+                request_id, decision, view, events, legal = referee.question(seat)
+                request = encode(Act(request_id, game, decision, view, events, legal))
+                asked.append((seat, self._seated[seat], request_id, len(legal), request))
+        return self._exchange(asked)
 
     def end(self, referee: Referee) -> Outcome:
         outcome = referee.outcome()
@@ -137,35 +145,37 @@ class Host:
         self.faults.sort(key=lambda fault: fault.seat)
         return outcome
 
-    def _ask(self, questions: Mapping[Seat, Question]) -> dict[Seat, int | None]:
-        game, choices, asked, bots = self._table.game, dict[Seat, int | None](), [], []
-        for seat, question in questions.items():
-            player = self._seated[seat]
-            if player.opening and not self._ready_for_match(seat, player, question.id):
+    def _exchange(self, asked: Sequence[_Request]) -> dict[Seat, int | None]:
+        choices: dict[Seat, int | None] = {}
+        for seat, player, request_id, _, _ in asked:
+            if player.opening and not self._ready_for_match(seat, player, request_id):
                 choices[seat] = None
-            else:
-                asked.append((seat, player, question, encode(Act(question.id, game, *question[1:]))))
-        for _, player, _, request in asked:
-            assert player.process
-            player.process.send(player.opening + request)
-            bots.append(player.process)
+        bots = []
+        for _, player, _, _, request in asked:
+            if player.process:
+                player.process.send(player.opening + request)
+                bots.append(player.process)
         self._clock.await_answers(bots, self._table.move_time)
-        for (seat, player, question, request), bot in zip(asked, bots, strict=True):
+        for seat, player, request_id, legal_count, request in asked:
+            bot = player.process
+            if bot is None:
+                continue
             line = bot.answer
-            if isinstance(line, bytes):
+            if type(line) is bytes:
                 try:
-                    choices[seat] = parse_choice(line, question.id, len(question.legal))
+                    choices[seat] = parse_choice(line, request_id, legal_count)
                     player.opening = b""
                 except BadLine as bad:
                     bot.answer = bad
             if player.opening and bot.matches and _left_over_from_last_match(bot):
                 self._retire(player)
-                choices |= self._ask({seat: question})
+                choices |= self._exchange([(seat, player, request_id, legal_count, request)])
                 continue
             player.thinking += bot.seconds
-            player.slowest = max(player.slowest, bot.seconds)
+            if bot.seconds > player.slowest:
+                player.slowest = bot.seconds
             if seat not in choices:
-                self.faults.append(self._dismiss(seat, player, question.id, request, line))
+                self.faults.append(self._dismiss(seat, player, request_id, request, line))
                 choices[seat] = None
         return choices
 

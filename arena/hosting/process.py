@@ -3,6 +3,7 @@
 import errno
 import fcntl
 import os
+import select
 import subprocess
 import termios
 from collections.abc import Callable
@@ -58,6 +59,10 @@ class BotProcess:
         self.pid = self._process.pid
         for descriptor in (self.stdin, self.stdout, self.stderr):
             os.set_blocking(descriptor, False)
+        self._output = select.poll()
+        for descriptor in (self.stdout, self.stderr):
+            self._output.register(descriptor, select.POLLIN)
+        self._only_stdout = [(self.stdout, select.POLLIN)]
 
     def send(self, data: bytes = b"") -> None:
         """Write what the pipe takes now, and keep the rest."""
@@ -66,6 +71,12 @@ class BotProcess:
             self.unsent = data[os.write(self.stdin, data) :]
         except BlockingIOError:
             self.unsent = data
+
+    def prompt_line(self, milliseconds: int) -> bytes | None:
+        """Its answer, if that is all it writes and comes this soon, in one piece. Nothing else is lost."""
+        if self.reader.unfinished or self._output.poll(milliseconds) != self._only_stdout:
+            return None
+        return self.reader.sole_line(os.read(self.stdout, _CHUNK))
 
     def read_stdout(self) -> None:
         if data := os.read(self.stdout, _CHUNK):

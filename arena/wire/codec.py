@@ -1,6 +1,7 @@
 """Messages to lines and back. Whatever a bot sends gives a message or a BadLine, never another error."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import cattrs
@@ -11,6 +12,7 @@ from arena.core.text import printable
 from arena.wire.messages import Act, End, Hello, Outgoing, Ready, Reply, Start
 
 QUOTED_CHARACTERS = 120
+_REMEMBERED_BYTES = 64
 
 
 class BadLine(Exception):
@@ -78,16 +80,23 @@ def parse_ready(line: bytes) -> Ready:
     return ready
 
 
+def _reply(line: bytes) -> Reply:
+    reply: Reply = _structure_reply(_json_object(line), Reply)
+    return reply
+
+
+_remembered_reply = lru_cache(maxsize=8192)(_reply)  # Bots send the same few lines over and over.
+
+
 def parse_choice(line: bytes, request_id: int, legal_count: int) -> int:
-    fields = _json_object(line)
     try:
-        reply: Reply = _structure_reply(fields, Reply)
+        reply = (_remembered_reply if len(line) < _REMEMBERED_BYTES else _reply)(line)
     except (KeyError, TypeError):
         raise BadLine(
             "malformed",
             f'replied {quote(line)}; send {{"id":{request_id},"choice":N}}, where N is an integer index '
             "into `legal`, and print anything else to stderr",
-            stray="choice" not in fields,
+            stray="choice" not in _json_object(line),
         ) from None
     if reply.id != request_id:
         raise BadLine(

@@ -4,6 +4,8 @@ from codecs import BOM_UTF8
 
 from arena.wire.codec import BadLine, quote
 
+_OPENING_BRACE = ord("{")
+
 
 class LineReader:
     """Passes over blank lines, line endings and byte-order marks. Feed it only when it has no line."""
@@ -16,6 +18,13 @@ class LineReader:
 
     def feed(self, data: bytes) -> None:
         self.unfinished += data
+
+    def sole_line(self, data: bytes) -> bytes | None:
+        """For an empty reader: `data` itself if it is just one short line of an object. Else it is fed."""
+        if data.find(b"\n", 0, self._limit) == len(data) - 1 > 0 and data[0] == _OPENING_BRACE:
+            return data.rstrip()
+        self.feed(data)
+        return None
 
     def next_line(self) -> bytes | None:
         """The next line that is not blank, or None if more bytes are needed."""

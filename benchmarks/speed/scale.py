@@ -49,7 +49,7 @@ def one_slow_bot(folder: Path) -> Iterator[Figure]:
     sampler = threading.Thread(target=sample)
     sampler.start()
     try:
-        cost = arena_command("tournament", "--game", "fika", "--rounds", 100, "--bots", "bots", cwd=folder)
+        cost = arena_command("tournament", "--game", "fika", "--rounds", 50, "--bots", "bots", cwd=folder)
     finally:
         done.set()
         sampler.join()

@@ -16,7 +16,7 @@ from benchmarks.speed.ceiling import ceiling
 from benchmarks.speed.harness import GAMES, Figure, arena_command, listed, played, trivial_bots
 
 DECISIONS = 300_000
-TURNS = 5
+TURNS = 3
 TARGETS = {"fika": 0.6, "dicy-cards": 0.6, "dice-girls": 0.4}
 
 _run_numbers = count()

@@ -91,6 +91,6 @@ def test_a_database_of_schema_1_opens_whole(desk):
         connection.executescript((RELEASED / "schema-1.sql").read_text())
     assert "18 matches replayed as stored" in desk.run("verify").stdout
     assert {(row["game"], row["bot"], row["matches"]) for row in desk.ratings()} == {
-        (game, bot, 4) for game in ("fika", "dicy-cards", "dice-girls") for bot in ("first", "last", "wild")
+        (game, bot, 4) for game in ("fika", "dicy-cards", "dice-girls") for bot in ("any", "middle", "wild")
     }
     assert "18 new matches; 36 rated in all" in desk.run("tournament", "--extend", 1, "--rounds", 2).stdout
