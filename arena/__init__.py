@@ -14,8 +14,8 @@ _HOMES = {
     "Rating": "arena.tournament.leaderboard",
     "read_matches": "arena.tournament.reading",
     "read_ratings": "arena.tournament.reading",
-    "extend_tournament": "arena.tournament.runs",
-    "resume_tournament": "arena.tournament.runs",
+    "extend_tournament": "arena.tournament.resuming",
+    "resume_tournament": "arena.tournament.resuming",
     "run_tournament": "arena.tournament.runs",
     "Progress": "arena.tournament.scheduler",
     "TournamentResult": "arena.tournament.sitting",
@@ -47,7 +47,8 @@ if TYPE_CHECKING:
     from arena.tournament.duels import Comparison, compare
     from arena.tournament.leaderboard import Leaderboard, Rating
     from arena.tournament.reading import read_matches, read_ratings
-    from arena.tournament.runs import extend_tournament, resume_tournament, run_tournament
+    from arena.tournament.resuming import extend_tournament, resume_tournament
+    from arena.tournament.runs import run_tournament
     from arena.tournament.scheduler import Progress
     from arena.tournament.sitting import TournamentResult
 else:

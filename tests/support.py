@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
 import arena
 
@@ -59,6 +61,10 @@ def bot_source(*, top="", hello="", start="", act="", end="", salt=0):
     pieces = {"hello": hello, "start": start, "act": act, "end": end}
     indented = {name: textwrap.indent(textwrap.dedent(code), " " * 8) for name, code in pieces.items()}
     return _BOT.format(top=textwrap.dedent(top), salt=salt, **indented)
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
 
 
 def flat(text):

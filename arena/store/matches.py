@@ -14,6 +14,7 @@ from arena.store.database import Store, to_json
 from arena.store.tournaments import load_tables
 
 _SCHEDULE_ORDER = "ORDER BY tournament, round, lineup, rotation"
+_UNRATED_ORDER = "ORDER BY min(rowid) OVER (PARTITION BY kind, seed, lineup), round, rotation"
 _HAS_BOT = "EXISTS (SELECT 1 FROM json_each(bots) WHERE value = :bot)"
 
 
@@ -125,7 +126,7 @@ def read_matches(
     bot: str | None = None,
     faulty: bool = False,
 ) -> Iterator[Match]:
-    """Tournaments' matches in schedule order, then the unrated ones as they were played."""
+    """Tournaments' matches in schedule order, then those of each `match` and `compare` in turn."""
     conditions = {
         "tournament = :tournament": tournament is not None,
         "table_id IN (SELECT id FROM tables WHERE game = :game)": game is not None,
@@ -138,7 +139,7 @@ def read_matches(
         tables = load_tables(store)
         for query in (
             f"SELECT * FROM matches WHERE tournament IS NOT NULL{where} {_SCHEDULE_ORDER}",
-            f"SELECT * FROM matches WHERE tournament IS NULL{where} ORDER BY rowid",
+            f"SELECT * FROM matches WHERE tournament IS NULL{where} {_UNRATED_ORDER}",
         ):
             for row in store.execute(query, parameters):
                 yield _match(store, row, tables)

@@ -12,8 +12,11 @@ from arena.hosting.host import Host
 from arena.hosting.install import Bot, InstallError, Workshop
 from arena.hosting.limits import Limits
 from arena.hosting.warden import Warden
-from arena.store.tournaments import Entry
+from arena.store.bots import save_bot
+from arena.store.database import Store
+from arena.store.tournaments import Entry, entrants_by_recency
 from arena.tournament.field import Submission
+from arena.tournament.settings import Say
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -115,3 +118,14 @@ def admit(
                 for table_id, reason in readiness.items()
             ]
     return entries
+
+
+def save_admitted(store: Store, entries: Sequence[Entry], field: Sequence[Submission], say: Say) -> None:
+    earlier = entrants_by_recency(store)
+    admitted = {entry.entrant for entry in entries if entry.status != "failed"}
+    for submission in field:
+        if submission.entrant in admitted:
+            name, version = submission.entrant
+            if submission.entrant not in earlier and any(entrant.name == name for entrant in earlier):
+                say(f"{name} has changed: version {version} starts afresh, with a rating of its own.")
+            save_bot(store, submission.bot)

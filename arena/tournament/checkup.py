@@ -1,6 +1,5 @@
 """A few seconds' trial of a bot against random moves: does it fault, how slow is it, does it repeat?"""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +11,7 @@ from arena.core.records import Fault, Table
 from arena.games.registry import game_target, open_game
 from arena.hosting.discovery import BOTS_FOLDER, scan
 from arena.hosting.host import Host
-from arena.hosting.install import Launch, Workshop
+from arena.hosting.install import Launch
 from arena.hosting.limits import Limits
 from arena.hosting.snapshot import manifest_path
 from arena.hosting.warden import Warden
@@ -21,7 +20,7 @@ from arena.store.database import open_if_there
 from arena.tournament.admission import Patrol, in_parallel, is_only_a_helper, readiness_of
 from arena.tournament.field import Finder, Submission, as_field
 from arena.tournament.settings import Say
-from arena.tournament.workspace import make_sandbox
+from arena.tournament.workspace import scratch_workshop
 
 _MOST_MATCHES = 8
 _SECONDS_A_GAME = 0.8  # No further match begins after this, and the first is cut short at three times it.
@@ -73,9 +72,7 @@ def check_bots(
             else:
                 found.append(finder.find(bot, broken_too=True))
     submissions = as_field(found)
-    confinement = make_sandbox([] if sandbox else None, db, (found.source.path for found in submissions))
-    with tempfile.TemporaryDirectory(prefix="arena-check-", ignore_cleanup_errors=True) as scratch:
-        workshop = Workshop(Path(scratch, "builds"), Path(scratch, "copies"), confinement)
+    with scratch_workshop(submissions, sandbox, db) as workshop:
 
         def check(submission: Submission, warden: Warden, patrol: Patrol) -> Checkup | None:
             readiness = readiness_of(submission, tables, workshop, limits, warden, patrol)

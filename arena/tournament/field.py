@@ -181,13 +181,18 @@ def as_field(submissions: Iterable[Submission], taken: Iterable[str] = ()) -> li
     return list({submission.entrant: submission for submission in field}.values())
 
 
+def as_entered(submission: Submission, field: Sequence[Submission]) -> Submission:
+    """The same bot, under the name that `as_field` gave it."""
+    same = (other for other in field if other.entrant.version == submission.entrant.version)
+    return max(same, key=lambda other: other.source.path == submission.source.path)
+
+
 def as_seats(submissions: Sequence[Submission]) -> list[Submission]:
     """The same bots in the same order. One that is named twice plays as a copy, such as `random-2`."""
     field = as_field(submissions)
     seats: list[Submission] = []
     for submission in submissions:
-        same = (other for other in field if other.entrant.version == submission.entrant.version)
-        seat = max(same, key=lambda other: other.source.path == submission.source.path)
+        seat = as_entered(submission, field)
         name, copy = seat.source.name, 1
         while seat.entrant in (other.entrant for other in seats):
             copy += 1

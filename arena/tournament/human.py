@@ -1,6 +1,5 @@
 """One match between a person and bots. It stores nothing and leaves nothing."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
@@ -11,7 +10,6 @@ from arena.core.records import Fault, Table, labels_of
 from arena.core.text import counted
 from arena.games.registry import game_target, open_game
 from arena.hosting.host import Host
-from arena.hosting.install import Workshop
 from arena.hosting.limits import Limits
 from arena.hosting.warden import Warden
 from arena.referee.narration import Narrator, Step
@@ -20,7 +18,7 @@ from arena.store.database import open_if_there
 from arena.tournament.admission import admit
 from arena.tournament.field import Finder, Submission, as_seats
 from arena.tournament.settings import Say
-from arena.tournament.workspace import make_sandbox
+from arena.tournament.workspace import scratch_workshop
 
 _PERSON = "Human"  # Not "you": games tell their events in the third person.
 _DEFAULT_RIVAL = "greedy"
@@ -56,9 +54,7 @@ def play_with_person(
     rivals = _rivals(bots, table, sandbox, db, say)
     names = labels_of([rival.entrant for rival in rivals])
     names.insert(seat, f"{_PERSON} (you)" if _PERSON in names else _PERSON)
-    confinement = make_sandbox([] if sandbox else None, db, (rival.source.path for rival in rivals))
-    with tempfile.TemporaryDirectory(prefix="arena-play-", ignore_cleanup_errors=True) as scratch:
-        workshop = Workshop(Path(scratch, "builds"), Path(scratch, "copies"), confinement)
+    with scratch_workshop(rivals, sandbox, db) as workshop:
         admit(rivals, [table], workshop, limits, len(rivals))
         launches = [workshop.launch(rival.bot, game_target(table.game)) for rival in rivals]
         game, deal = open_game(table), Deal(seed, table.game, 0)

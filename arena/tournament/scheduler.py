@@ -44,6 +44,7 @@ class Effort:
 
     new_matches: int = 0
     rounds: int = 0  # Opened.
+    settled_rounds: int = 0
     process_starts: int = 0
     starting_seconds: float = 0.0
     busy_seconds: float = 0.0  # Summed over the workers.
@@ -112,7 +113,7 @@ class Scheduler:
                 nursery.cancel_scope.cancel()
         finally:
             await self._pool.close()
-            await self._writer.flush()
+            self._effort.settled_rounds = await self._writer.flush()
 
     async def _dispatch(self, nursery: trio.Nursery) -> None:
         report_due = 0.0

@@ -3,7 +3,7 @@
 import math
 import os
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -99,7 +99,7 @@ def changed_setting(run: Tournament, given: Mapping[str, Any]) -> str | None:
         "options": same_options,
         "seed": lambda seed: checked_seed(seed) == run.seed,
         "gauntlet": lambda bot: run.gauntlet is not None and Path(bot).stem == run.gauntlet.name,
-        "sandbox_allow": lambda folders: [str(Path(folder).absolute()) for folder in folders] == run.sandbox,
+        "sandbox_allow": lambda folders: absolute_paths(folders) == run.sandbox,
     }
     plain = {**table.fields(), **asdict(run.limits), "sandbox": run.sandbox is not None}
     changed = (
@@ -108,3 +108,7 @@ def changed_setting(run: Tournament, given: Mapping[str, Any]) -> str | None:
         if not (tests[name](value) if name in tests else value == plain[name])
     )
     return next(changed, None)
+
+
+def absolute_paths(paths: Sequence[AnyPath]) -> list[str]:
+    return [str(Path(path).absolute()) for path in paths]

@@ -102,7 +102,8 @@ def _play(store: Store, tournament: Tournament, pool: Pool, venue: Venue, stop: 
     finished = not (effort.interrupted or effort.unplayed)
     tournament.entries = [_judged(store, entry, judge, finished) for entry in tournament.entries]
     for table in tournament.tables:
-        refresh_ratings(store, table, tournament.id)
+        # A tally that went into the open rounds would have to start over at `resume`.
+        refresh_ratings(store, table, tournament.id, effort.settled_rounds if effort.interrupted else None)
     if finished:
         tournament.finished = now()
         if tournament.duration is not None:

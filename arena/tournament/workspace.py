@@ -11,6 +11,7 @@ from pathlib import Path
 from arena.core import UsageError
 from arena.hosting.install import Workshop
 from arena.hosting.sandbox import Sandbox
+from arena.tournament.field import Submission
 
 
 def make_sandbox(shared: Sequence[str] | None, db: Path, origins: Iterable[Path | str]) -> Sandbox | None:
@@ -24,6 +25,14 @@ def make_sandbox(shared: Sequence[str] | None, db: Path, origins: Iterable[Path 
     sandbox = Sandbox(tuple(shared), tuple(sorted(hidden)))
     sandbox.require()
     return sandbox
+
+
+@contextmanager
+def scratch_workshop(submissions: Sequence[Submission], confined: bool, db: Path) -> Iterator[Workshop]:
+    """For a command that leaves nothing behind, not even its builds."""
+    sandbox = make_sandbox([] if confined else None, db, (found.source.path for found in submissions))
+    with tempfile.TemporaryDirectory(prefix="arena-", ignore_cleanup_errors=True) as scratch:
+        yield Workshop(Path(scratch, "builds"), Path(scratch, "copies"), sandbox)
 
 
 class Workspace:

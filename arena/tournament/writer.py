@@ -16,7 +16,7 @@ from arena.store.tournaments import Tournament, append_logs, save_seconds
 T = TypeVar("T")
 
 _WRITE_INTERVAL = 0.2
-_RATING_INTERVAL = 3.0
+_RATING_INTERVAL = 2.0
 
 
 @dataclass

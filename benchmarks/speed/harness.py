@@ -1,6 +1,5 @@
 """What the parts share: trivial bots, timed commands and figures."""
 
-import os
 import sqlite3
 import subprocess
 import sys
@@ -9,7 +8,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
-from time import perf_counter
 from typing import NamedTuple
 
 GAMES = ("fika", "dicy-cards", "dice-girls")
@@ -27,6 +25,14 @@ for line in sys.stdin:
         random.seed(message["seed"] + {salt})
     elif message["type"] == "hello":
         print(json.dumps({{"type": "ready"}}), flush=True)
+"""
+
+# A child's peak memory starts at its parent's, so the command gets a small parent.
+_METER = """\
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -70,15 +76,12 @@ def trivial_bots(
 
 def arena_command(*arguments: object, cwd: Path | None = None) -> Cost:
     """The whole command, from the interpreter's start to its exit."""
-    began = perf_counter()
-    command = [sys.executable, "-m", "arena", *map(str, arguments)]
-    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-        assert process.stderr
-        said = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(said.decode())
-    return Cost(perf_counter() - began, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    command = [sys.executable, "-c", _METER, sys.executable, "-m", "arena", *map(str, arguments)]
+    run = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    if run.returncode:
+        sys.exit(run.stderr)
+    seconds, peak = run.stdout.split()
+    return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
 
 
 def played(db: Path) -> tuple[int, int]:

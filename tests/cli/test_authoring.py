@@ -142,8 +142,10 @@ def test_compare_decides_and_gates(desk, played):
     result = json.loads(desk.run(*arguments, "--require", "not-worse", code=1).stdout)
     assert (result["verdict"], result["score"], result["new_faults"]) == ("worse", 0, result["matches"])
     assert 0 < result["interval"][1] < 0.5
+    stored = desk.export()
+    assert sum(not match["rated"] for match in stored) == result["matches"]
     assert json.loads(desk.run(*arguments, "--jobs", 1).stdout) == result
-    assert sum(not match["rated"] for match in desk.export()) == result["matches"]
+    assert desk.export() == stored
     assert (
         "better:" in desk.run("compare", "greedy", "random", *FIKA, "--seed", 1, "--require", "better").stdout
     )

@@ -5,7 +5,7 @@ import time
 
 import psutil
 
-from tests.support import wait_until
+from tests.support import needs, wait_until
 
 LIMIT = 1.0
 
@@ -52,6 +52,7 @@ def test_a_late_reply_is_never_taken_for_the_next_move(desk):
     assert desk.stored() == 6
 
 
+@needs("cc")
 def test_a_bot_that_never_flushes_is_told_to(desk):
     desk.write("bots/buffered/bot.c", "#include <stdio.h>\n" + UNFLUSHED)
     desk.write("bots/buffered/bot.toml", 'build = "cc -o bot bot.c"\ncommand = "./bot"')

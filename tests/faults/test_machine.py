@@ -11,7 +11,7 @@ import pytest
 
 from arena import UsageError, run_tournament
 from arena.store.database import open_store
-from tests.support import ROOT, wait_until
+from tests.support import ROOT, needs, wait_until
 
 
 def limited(which, amount):
@@ -91,6 +91,7 @@ def test_a_file_that_is_not_ours_is_named_and_left_as_it_was(pair):
         assert (pair.path / name).read_bytes() == before
 
 
+@needs("cc")
 def test_fifty_bots_and_ten_million_rounds_start_at_once_with_few_descriptors(desk):
     program = desk.path / "program"
     subprocess.run(["cc", "-o", program, ROOT / "arena/hosting/starters/c/bot.c"], check=True)

@@ -5,12 +5,13 @@ import pytest
 
 from benchmarks.soak import match_misses
 from benchmarks.soak_field import Played
-from tests.support import ROOT
+from tests.support import ROOT, needs
 
 CLEAN = Played(0, ("a", "b"), (1, 0), (0, 1), (5, 3), ())
 FORFEIT = Played(0, ("b", "a"), (None, 0), (1, 0), (0, 0), ((0, "crash"),))
 
 
+@needs("cc")
 def test_a_small_soak(desk):
     size = ["--bots", "12", "--unruly", "10", "--matches", "600", "--faults", "6", "--kills", "3"]
     command = [sys.executable, "-m", "benchmarks.soak", *size, "--seed", "1"]

@@ -1,11 +1,10 @@
 """Bots that flood, hog, breed or paint the terminal."""
 
-import shutil
 import sys
 
 import pytest
 
-from tests.support import ROOT, Desk, bot_source, flat
+from tests.support import ROOT, Desk, bot_source, flat, needs
 
 STUBBORN = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(600)"
 NODE_STARTER = (ROOT / "arena/hosting/starters/starter.js").read_text()
@@ -81,7 +80,7 @@ def test_only_the_bot_that_passes_the_memory_limit_fails(desk):
         ] * 2
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@needs("node")
 def test_the_memory_limit_suits_node(desk):
     hoard = "globalThis.hoard = Buffer.alloc(200 << 20, 1);"
     desk.write("bots/modest.js", NODE_STARTER)

@@ -9,7 +9,7 @@ import pytest
 
 from arena.hosting.snapshot import take_snapshot
 from arena.tournament.admission import in_parallel
-from tests.support import ROOT, bot_source, flat
+from tests.support import ROOT, bot_source, flat, needs
 
 STARTERS = ROOT / "arena/hosting/starters"
 KIT_BOT = "import only_mine\nfrom arena.sdk import run\nrun(lambda request: only_mine.CHOICE)\n"
@@ -17,9 +17,7 @@ BOTH_WAYS = pytest.mark.parametrize(
     "flags",
     [
         [],
-        pytest.param(
-            ["--sandbox"], marks=pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bwrap")
-        ),
+        pytest.param(["--sandbox"], marks=needs("bwrap")),
     ],
     ids=["open", "sandboxed"],
 )
@@ -30,8 +28,9 @@ def c_bot(desk, name, manifest, edit=lambda source: source):
     desk.write(f"bots/{name}/bot.toml", manifest)
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@needs("node")
 @BOTH_WAYS
+@needs("cc")
 def test_c_and_javascript_bots_play_and_their_failures_are_explained(desk, flags):
     script = (STARTERS / "starter.js").read_text()
     c_bot(desk, "c", 'build = "cc -o bot bot.c"\ncommand = "./bot"')
@@ -64,6 +63,7 @@ def test_c_and_javascript_bots_play_and_their_failures_are_explained(desk, flags
     assert "oops" in shown
 
 
+@needs("cc")
 def test_a_build_runs_once_a_version_and_on_no_clock(desk):
     builds = desk.path / "builds.txt"
     manifest = f"build = 'echo built >> {builds} && sleep 1.2 && cc -o bot bot.c'\ncommand = './bot'"
@@ -78,6 +78,7 @@ def test_a_build_runs_once_a_version_and_on_no_clock(desk):
     assert builds.read_text() == "built\n" * 2
 
 
+@needs("cc")
 def test_a_long_failed_build_shows_its_first_error(desk):
     many = "".join(f"int f{number}(void) {{ return missing_{number}; }}\n" for number in range(200))
     desk.write("bots/c/bot.c", many)

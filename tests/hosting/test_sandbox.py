@@ -2,16 +2,13 @@
 
 import json
 import os
-import shutil
 import socket
 import sys
 
 import psutil
 import pytest
 
-from tests.support import Desk, wait_until
-
-needs_bwrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bwrap")
+from tests.support import Desk, needs, wait_until
 
 PROBE = """
 import json, os, socket, sys
@@ -51,7 +48,7 @@ for place in places:
 
 
 @pytest.fixture(
-    scope="module", params=[False, pytest.param(True, marks=needs_bwrap)], ids=["control", "confined"]
+    scope="module", params=[False, pytest.param(True, marks=needs("bwrap"))], ids=["control", "confined"]
 )
 def room(request, tmp_path_factory):
     with Desk(tmp_path_factory.mktemp("sandbox")) as desk, socket.create_server(("127.0.0.1", 0)) as server:
@@ -119,7 +116,7 @@ def test_a_script_is_only_itself_and_a_link_leads_nowhere(room):
         assert "make the bot a folder" in rows["helped"].reason
 
 
-@needs_bwrap
+@needs("bwrap")
 def test_an_extension_stays_confined_and_sees_an_allowed_runtime(desk):
     secret, runtime = desk.write("marks.csv", "ana,10"), desk.write("runtime/library", "")
     desk.bot("one", top=f"open({str(runtime)!r})")
@@ -147,7 +144,7 @@ def test_without_a_working_bwrap_nothing_is_run(desk, stand_in, told):
     assert not desk.db.exists()
 
 
-@needs_bwrap
+@needs("bwrap")
 def test_confined_bots_are_held_to_the_memory_limit_and_die_with_the_arena(desk):
     desk.bot("hog", act="hoard = b'x' * (150 << 20); time.sleep(600)")
     desk.bot("daemon", top="if not os.fork(): os.setsid(); time.sleep(600)")
