@@ -14,10 +14,8 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy arena benchmarks/*.py
-	for bot in bots/random.py bots/greedy bots/mcts bots/expert benchmarks/baselines examples/*/; do \
-		$(BIN)/mypy $$bot || exit 1; \
-	done
+	MYPYPATH=bots/expert $(BIN)/mypy arena benchmarks bots/expert bots/mcts bots/random.py
+	MYPYPATH=bots/greedy:examples/outbid $(BIN)/mypy bots/greedy examples
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("arena needs Python 3.11 or later; try: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

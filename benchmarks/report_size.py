@@ -24,7 +24,7 @@ from arena.store.database import now, open_store
 from arena.store.matches import save_matches
 from arena.store.ratings import refresh_ratings
 from arena.store.tournaments import Entry, Tournament, save_tournament
-from arena.tournament.schedule import seatings_of
+from arena.tournament.seating import seatings_of
 
 _PLAYINGS_A_DEAL = 6
 
