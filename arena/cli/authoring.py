@@ -38,6 +38,7 @@ def check(
     variant: flags.Variant = None,
     players: flags.Players = 2,
     option: flags.Options = None,
+    seed: flags.CheckSeed = "check",
     move_time: flags.MoveTime = defaults.MOVE_TIME,
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
@@ -56,11 +57,11 @@ def check(
     """
     from arena.report.matches import checkups_text
     from arena.tournament.checkup import check_bots
-    from arena.tournament.settings import checked_jobs, tables_for
+    from arena.tournament.settings import checked_jobs, checked_seed, tables_for
 
     tables = tables_for(game, variant, players, flags.parse_options(option), move_time, say)
     limits = flags.parse_limits(startup_time, memory)
-    checkups = check_bots(bots, tables, limits, sandbox, checked_jobs(jobs, say), db, say)
+    checkups = check_bots(bots, tables, checked_seed(seed), limits, sandbox, checked_jobs(jobs, say), db, say)
     if not checkups:
         raise UsageError(f"there is no bot in {', '.join(bots)}; `arena new NAME` writes one")
     show(checkups_text(checkups))

@@ -25,6 +25,7 @@ Options = Annotated[
 Seed = Annotated[
     str | None, Option("--seed", metavar="SEED", help="Fixes the deals. [default: 128 random bits]")
 ]
+CheckSeed = Annotated[str, Option("--seed", metavar="SEED", help="Fixes the deals.")]
 MoveTime = Annotated[float, Option("--move-time", metavar="SECONDS", help="The limit for one move.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Matches at once. [default: one a core]")]
 Cluster = Annotated[

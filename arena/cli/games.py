@@ -44,7 +44,7 @@ def check_game(
         int | None, Option(metavar="N", help="Matches at each table. [default: 1 to 100, by their length]")
     ] = None,
     option: flags.Options = None,
-    seed: Annotated[str, Option("--seed", metavar="SEED", help="Fixes the deals.")] = "check",
+    seed: flags.CheckSeed = "check",
 ) -> None:
     """Test a game's code at every variant and table size. Exits with 1 on a problem.
 

@@ -31,6 +31,7 @@ class Trial:
     """One bot in one game."""
 
     table: Table
+    seed: str
     matches: int = 0
     decisions: int = 0
     slowest: float = 0.0
@@ -56,6 +57,7 @@ class Checkup:
 def check_bots(
     typed: Sequence[str],
     tables: Sequence[Table],
+    seed: str,
     limits: Limits,
     sandbox: bool,
     jobs: int,
@@ -78,7 +80,9 @@ def check_bots(
             readiness = readiness_of(submission, tables, workshop, limits, warden, patrol)
             if is_only_a_helper(submission, readiness):
                 return None
-            trials = [Trial(table, problem=readiness[table.id]) for table in tables if table.id in readiness]
+            trials = [
+                Trial(table, seed, problem=readiness[table.id]) for table in tables if table.id in readiness
+            ]
             for trial in trials:
                 if not trial.problem:
                     launch = workshop.launch(submission.bot, game_target(trial.table.game))
@@ -120,7 +124,7 @@ def _play(
     trial: Trial, host: Host, game: Game, round_: int, until: float = float("inf"), decisions: int = -1
 ) -> list[int | None]:
     """The bot's choices in one match, which ends early at a time or a number of decisions."""
-    deal, seat, player = Deal("check", trial.table.game, round_), round_ % game.players, host.players[0]
+    deal, seat, player = Deal(trial.seed, trial.table.game, round_), round_ % game.players, host.players[0]
     referee, luck = Referee(game, deal), deal.chance()
     choices: list[int | None] = []
     host.begin(referee, deal, {seat: player})

@@ -51,7 +51,7 @@ def test_check_gives_one_table_for_a_folder(desk):
     desk.bot("class/broken.py", top="import no_such_package")
     desk.bot("class/dice.py", start="random.seed()")
     desk.bot("class/grudge.py", top="matches = 0", start="matches += 1; random.seed(os.getpid() + matches)")
-    shown = desk.run("check", "class", *FIKA, code=1).stdout
+    shown = desk.run("check", "class", *FIKA, "--seed", 7, code=1).stdout
     rows = {row[0]: (row[2], row[-1]) for row in map(str.split, shown.split("\n\n")[0].splitlines()[1:])}
     assert rows == {
         "good": ("ok", "yes"),
