@@ -72,6 +72,7 @@ def check_bots(
     move_time: float = MOVE_TIME,
     seed: str | int = "check",
     limits: Limits | None = None,
+    trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
     sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
@@ -80,14 +81,22 @@ def check_bots(
 ) -> list[Check]:
     """Try bots, or folders or archives of bots, against random moves. See `arena check`."""
     settings = make_settings(
-        db, on_message, seed=seed, limits=limits, sandbox=sandbox, sandbox_allow=sandbox_allow, jobs=jobs
+        db,
+        on_message,
+        seed=seed,
+        limits=limits,
+        trust=trust,
+        sandbox=sandbox,
+        sandbox_allow=sandbox_allow,
+        jobs=jobs,
     )
     tables = tables_for(game, variant, players, options, move_time, settings.say)
     typed = [str(bot) for bot in as_list(bots)]
+    settings = settings.with_fields(typed)
     with open_finder(settings) as finder:
         found = [each for bot in typed for each in finder.find_all(bot, broken_too=True)]
     submissions, by_id = as_field(found), {table.id: table for table in tables}
-    with open_roster(settings, (each.source.path for each in submissions), "scratch") as roster:
+    with open_roster(settings, submissions, "scratch") as roster:
 
         def check(submission: Submission, warden: Warden, patrol: Patrol) -> Check:
             entries = roster.entries_of(submission, tables, warden, patrol)

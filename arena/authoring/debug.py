@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arena.core import Seat, UsageError
+from arena.core.access import Access
 from arena.core.errors import ArenaError
 from arena.core.limits import Limits
 from arena.core.params import split_name
 from arena.core.records import Match, Table
 from arena.core.settings import Settings
-from arena.entrants.finder import Finder
-from arena.entrants.preparation import open_roster
+from arena.entrants.preparation import finder_for, open_roster
 from arena.hosting.building.installer import InstallError
 from arena.hosting.containment.warden import Warden
 from arena.hosting.launch import Launch
@@ -22,7 +22,7 @@ from arena.hosting.process import BotProcess, CannotRun
 from arena.queries.messages import Message
 from arena.store.bots import load_bot
 from arena.store.database import Store
-from arena.store.experiments import sandbox_of_experiment
+from arena.store.experiments import access_of_experiment
 from arena.store.tournaments import find_tournament
 from arena.submissions.discovery import built_in
 from arena.submissions.snapshot import Bot
@@ -46,10 +46,11 @@ def likeliest_seat(match: Match, name: str | None) -> Seat:
 
 
 def as_confined(store: Store, match: Match, settings: Settings) -> Settings:
-    """The bots of a sandboxed run stay sandboxed."""
-    run = match.tournament
-    shared = find_tournament(store, run).sandbox if run else sandbox_of_experiment(store, match)
-    return settings if shared is None else replace(settings, sandbox=shared)
+    """A match's bots see the folders that they saw in its run. Trust is not passed on."""
+    run = find_tournament(store, match.tournament) if match.tournament else None
+    theirs = run.access if run else access_of_experiment(store, match)
+    settings = replace(settings, access=settings.access | Access(theirs.allowed))
+    return settings.with_fields(run.folders if run else ())
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def bot_to_debug(
 ) -> Iterator[tuple[Seat, Launch]]:
     """By default the seat's bot as it is now, so that edits count."""
     settings = as_confined(store, match, settings)
-    finder = Finder(store, settings.say, confined=settings.confined)
+    finder = finder_for(store, settings)
     bot: Bot | None = finder.find(typed).bot if typed else None
     seat = likeliest_seat(match, bot.name if bot else None) if seat is None else seat
     played = match.entrants[seat]
@@ -68,8 +69,8 @@ def bot_to_debug(
             bot = finder.find(bot.origin).renamed(played.name).bot
     is_same = (bot.entrant.version, bot.entrant.params) == (played.version, played.params)
     state = "as it played" if is_same else f"in place of {played}"
-    settings.say(f"Seat {seat}: running {bot.entrant}, {state}{', in the sandbox' * settings.confined}.")
-    with open_roster(settings, [bot.origin], "trial") as roster:
+    settings.say(f"Seat {seat}: running {bot.entrant}, {state}.")
+    with open_roster(settings, [bot], "trial") as roster:
         try:
             with Warden() as warden:
                 if typed:  # Stored values stand, even if an edit has since narrowed a range.

@@ -43,10 +43,9 @@ def check(
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
     cores: flags.Cores = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
-    sandbox_allow: Annotated[
-        list[str] | None, Option(metavar="DIR", help="One more runtime for the sandbox to show. Repeatable.")
-    ] = None,
+    sandbox_allow: flags.SandboxAllow = None,
     format_: Annotated[
         Literal["table", "json", "csv"], Option("--format", case_sensitive=False, help="How to print it.")
     ] = "table",
@@ -60,8 +59,8 @@ def check(
     \b
     Examples:
       arena check mine
-      arena check class/ --game fika --sandbox
-      arena check export.zip --sandbox --format json
+      arena check class/ --game fika
+      arena check export.zip --format json
     """
     from arena.authoring.check import check_bots
     from arena.report.authoring import check_rows, checks_text
@@ -76,8 +75,7 @@ def check(
         move_time=move_time,
         seed=seed,
         limits=flags.parse_limits(startup_time, memory, cores),
-        sandbox=sandbox,
-        sandbox_allow=sandbox_allow or (),
+        **flags.access(trust, sandbox, sandbox_allow),
         jobs=jobs,
         db=db,
         on_message=say,

@@ -114,7 +114,9 @@ def debug(
         Path | None,
         Option(metavar="FILE", help="Write the messages to a new file, and run nothing without --pdb."),
     ] = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     db: flags.Db = flags.DB,
 ) -> None:
     """Run a bot again on a stored match's exact messages.
@@ -151,10 +153,11 @@ def debug(
         if save and pdb is None:
             picks_seat = chosen is None and bot in match.bots
             write(save, likeliest_seat(match, bot) if chosen is None else chosen)
-            if idle := ["--bot"] * (bot is not None and not picks_seat) + ["--sandbox"] * sandbox:
+            given = {"--bot": bot is not None and not picks_seat, "--trust": trust, "--sandbox": sandbox}
+            if idle := [flag for flag, value in {**given, "--sandbox-allow": sandbox_allow}.items() if value]:
                 say(f"Warning: --save alone runs no bot, so {' and '.join(idle)} changed nothing.")
             return
-        settings = make_settings(db, say, sandbox=sandbox)
+        settings = make_settings(db, say, **flags.access(trust, sandbox, sandbox_allow))
         with bot_to_debug(store, match, chosen, bot, settings) as (chosen, launch):
             check_stop(launch, match.asked[chosen], pdb)
             if save:

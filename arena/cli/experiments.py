@@ -43,7 +43,9 @@ def compare(
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
     cores: flags.Cores = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     db: flags.Db = flags.DB,
@@ -75,7 +77,7 @@ def compare(
         move_time=move_time,
         seed=seed,
         limits=flags.parse_limits(startup_time, memory, cores),
-        sandbox=sandbox,
+        **flags.access(trust, sandbox, sandbox_allow),
     )
     if require and result.verdict not in ("better", *(["equal"] if require == "not-worse" else [])):
         raise Exit(1)
@@ -103,7 +105,9 @@ def tune(
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
     cores: flags.Cores = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     db: flags.Db = flags.DB,
@@ -130,7 +134,7 @@ def tune(
         move_time=move_time,
         seed=seed,
         limits=flags.parse_limits(startup_time, memory, cores),
-        sandbox=sandbox,
+        **flags.access(trust, sandbox, sandbox_allow),
     )
 
 

@@ -31,7 +31,15 @@ Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Matches at once
 Cluster = Annotated[
     str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
 ]
-Sandbox = Annotated[bool, Option("--sandbox", help="Confine the bots with bubblewrap.")]
+Trust = Annotated[
+    list[str] | None,
+    Option("--trust", metavar="BOT|DIR", help="Run it with your files, network and environment. Repeatable."),
+]
+Sandbox = Annotated[bool, Option("--sandbox", help="Confine every bot, trusted or not, or refuse to run.")]
+SandboxAllow = Annotated[
+    list[Path] | None,
+    Option("--sandbox-allow", metavar="DIR", help="A folder that confined bots may read. Repeatable."),
+]
 StartupTime = Annotated[
     float | None, Option("--startup-time", metavar="SECONDS", help="The limit until `ready`. [default: 10]")
 ]
@@ -67,6 +75,10 @@ MatchId = Annotated[str, Argument(metavar="ID", help="A match's id, or any uniqu
 _SIZE_UNITS = {"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 _TIME_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _TIME_PART = r"(\d+(?:\.\d+)?|\.\d+)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*"
+
+
+def access(trust: list[str] | None, sandbox: bool, sandbox_allow: list[Path] | None) -> dict[str, Any]:
+    return {"trust": trust or (), "sandbox": sandbox, "sandbox_allow": sandbox_allow or ()}
 
 
 def parse_options(typed: list[str] | None) -> dict[str, str]:

@@ -54,22 +54,21 @@ def serve(
     cores: Annotated[int, Option(metavar="N", help="The cores that a bot may use, in its turn.")] = 1,
     max_line: flags.MaxLine = None,
     log_size: flags.LogSize = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
-    sandbox_allow: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="A runtime that the sandbox shows too. Repeatable.")
-    ] = None,
+    sandbox_allow: flags.SandboxAllow = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     db: flags.Db = flags.DB,
 ) -> None:
     """Run a league: a live page, on which each saved or uploaded bot plays by itself.
 
-    Uploads need --sandbox. The same command goes on after a stop.
+    The same command goes on after a stop.
 
     \b
     Examples:
       arena serve
-      arena serve --game fika --sandbox --close-at "2031-05-30 17:00"
+      arena serve --game fika --close-at "2031-05-30 17:00"
     """
     if not 1 <= uploads_an_hour <= _MOST_UPLOADS_AN_HOUR:
         raise UsageError(
@@ -88,8 +87,7 @@ def serve(
         say,
         seed=run_seed(None, "fresh"),
         limits=arena.Limits(**flags.given_limits(startup_time, memory, cores, max_line, log_size)),
-        sandbox=sandbox,
-        sandbox_allow=sandbox_allow or (),
+        **flags.access(trust, sandbox, sandbox_allow),
         jobs=jobs,
         cluster=cluster,
     )

@@ -42,7 +42,9 @@ def play(
         Option(metavar="SECONDS", help="The bots' limit for one move. You have none. [default: 1]"),
     ] = None,
     judge: flags.Judge = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     db: flags.Db = flags.DB,
 ) -> None:
     """Play one match yourself, against bots. Nothing is stored.
@@ -66,7 +68,11 @@ def play(
         show(f"You are {names[own]}, in seat {own}, and have no clock.")
         return TerminalPerson(rules, names, own)
 
-    settings, rivals, past = make_settings(db, say, seed=seed, sandbox=sandbox), list(bots or ()), None
+    settings, rivals, past = (
+        make_settings(db, say, seed=seed, **flags.access(trust, sandbox, sandbox_allow)),
+        list(bots or ()),
+        None,
+    )
     if start is not None:
         fixed = {"game": game, "variant": variant, "players": players, "option": option or None}
         for flag, value in {**fixed, "seat": seat, "seed": seed}.items():

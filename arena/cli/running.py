@@ -36,9 +36,7 @@ def tournament(
         list[str] | None, Option(metavar="BOT", help="Play only this bot's matches. Repeatable.")
     ] = None,
     against: flags.Against = None,
-    live: Annotated[
-        bool, Option("--live", help="The field is each league member's live version, in the sandbox.")
-    ] = False,
+    live: Annotated[bool, Option("--live", help="The field is each league member's live version.")] = False,
     without: flags.Without = None,
     duration: Annotated[
         str | None, Option(metavar="TIME", help="Stop at a whole round after, say, 8h.")
@@ -64,10 +62,9 @@ def tournament(
     cores: flags.Cores = None,
     max_line: flags.MaxLine = None,
     log_size: flags.LogSize = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
-    sandbox_allow: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="A runtime that the sandbox shows too. Repeatable.")
-    ] = None,
+    sandbox_allow: flags.SandboxAllow = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     db: flags.Db = flags.DB,
@@ -80,7 +77,7 @@ def tournament(
     Examples:
       arena tournament --game fika --rounds 500
       arena tournament --game dicy-cards --players 3 --with expert
-      arena tournament --bots class/ --against staff/ --sandbox
+      arena tournament --bots class/ --against staff/
       arena tournament --extend last --with late/ana.py
     """
     given: dict[str, Any] = {
@@ -93,8 +90,6 @@ def tournament(
         "deals": deals,
         "gauntlet": gauntlet,
         "against": against,
-        "sandbox": sandbox or None,
-        "sandbox_allow": sandbox_allow,
     }
     settings = {name: value for name, value in given.items() if value is not None}
     limits = flags.given_limits(startup_time, memory, cores, max_line, log_size)
@@ -102,6 +97,7 @@ def tournament(
         "rounds": rounds,
         "duration": flags.parse_duration(duration),
         "folders": bots or (),
+        **flags.access(trust, sandbox, sandbox_allow),
     }
     if extend is None:
         if without:
@@ -149,6 +145,9 @@ def resume(
     output: Annotated[
         Literal["text", "json"], Option("--format", help="How to print a comparison or a tuning.")
     ] = "text",
+    trust: flags.Trust = None,
+    sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     db: flags.Db = flags.DB,
@@ -168,15 +167,18 @@ def resume(
         raise UsageError("--tournament and --without are for a tournament; leave them out, or --experiment")
     if experiment is None and not (tournament or without):
         experiment = experiment_to_resume(db)
+    access = flags.access(trust, sandbox, sandbox_allow)
     if experiment is not None:
-        play_experiment(arena.resume_experiment, output, jobs, cluster, db, experiment=experiment)
+        play_experiment(arena.resume_experiment, output, jobs, cluster, db, experiment=experiment, **access)
     elif output == "json":
         raise UsageError(
             "--format json is for a stopped comparison or tuning, and none is next; leave it out, "
             "and read a tournament with `arena ratings --format json`"
         )
     else:
-        _play(arena.resume_tournament, jobs, cluster, db, tournament=tournament, without=without or ())
+        _play(
+            arena.resume_tournament, jobs, cluster, db, tournament=tournament, without=without or (), **access
+        )
 
 
 def _play(
@@ -252,7 +254,9 @@ def match(
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
     cores: flags.Cores = None,
+    trust: flags.Trust = None,
     sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     db: flags.Db = flags.DB,
 ) -> None:
     """Play one match, told move by move.
@@ -279,7 +283,11 @@ def match(
     seats = max(len(bots), 2) if players is None else players
     table = make_table(game, variant, seats, flags.parse_options(option), move_time)
     settings = make_settings(
-        db, say, seed=seed, limits=flags.parse_limits(startup_time, memory, cores), sandbox=sandbox
+        db,
+        say,
+        seed=seed,
+        limits=flags.parse_limits(startup_time, memory, cores),
+        **flags.access(trust, sandbox, sandbox_allow),
     )
     title = f"{table.title}, seed {settings.seed}"
     played = tell_match(bots, table, settings, lambda names: show(heading(title, names)), on_step, on_stderr)

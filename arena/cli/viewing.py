@@ -42,6 +42,9 @@ def report(
         bool, Option("--review", help="Judge the replays' moves. The sample is then smaller.")
     ] = False,
     judge: flags.Judge = None,
+    trust: flags.Trust = None,
+    sandbox: flags.Sandbox = False,
+    sandbox_allow: flags.SandboxAllow = None,
     db: flags.Db = flags.DB,
 ) -> None:
     """Write the ratings and a sample of replays as one web page that loads nothing.
@@ -57,8 +60,9 @@ def report(
     """
     from arena.report.web import write_feedback, write_report
 
-    if judge is not None and not review:
-        raise UsageError("--judge names the bot that --review asks; add --review, or leave it out")
+    given = {"--judge": judge, "--trust": trust, "--sandbox": sandbox, "--sandbox-allow": sandbox_allow}
+    if not review and (flag := next(filter(given.get, given), None)):
+        raise UsageError(f"{flag} is for the bot that --review asks; add --review, or leave it out")
 
     def reviewer(matches: Sequence["Match"]) -> Sequence["MatchReview"]:
         from arena.authoring.review import review_matches
@@ -68,7 +72,12 @@ def report(
             done, total = progress.done, progress.total
             meter.update(done / total if total else None, f"{done:,} of {total:,} decisions judged")
 
-        return review_matches(matches, make_settings(db, say_once), judge, judging)
+        return review_matches(
+            matches,
+            make_settings(db, say_once, **flags.access(trust, sandbox, sandbox_allow)),
+            judge,
+            judging,
+        )
 
     common: dict[str, Any] = {"db": db, "game": game, "tournament": tournament}
     common |= {"matches": match or (), "hide": hide or (), "reviewer": reviewer if review else None}

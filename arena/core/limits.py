@@ -1,7 +1,7 @@
 """What a bot may use, apart from the move time, which belongs to the table."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from arena.core import UsageError
 
@@ -19,8 +19,6 @@ class Limits:
     max_line: int = MIB
     log_size: int = 64 * KIB  # The end of a bot's stderr that a run keeps.
     cores: int | None = None  # That one bot may use. With a limit, it stands still outside its turn.
-    # Set for a run that was stored before the sandbox had caps and before orphans' memory counted.
-    lenient: bool = field(default=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not (math.isfinite(self.startup_time) and self.startup_time > 0):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.core import UsageError
+from arena.core.access import TRUST_VARIABLE, Access
 from arena.core.limits import Limits
 from arena.core.machine import core_count
 from arena.core.seeds import checked_seed
@@ -24,20 +25,23 @@ class Settings:
     db: Path
     seed: str
     limits: Limits
-    sandbox: list[str] | None  # The extra folders that it shows. None: unconfined.
+    access: Access
     jobs: int
     cluster: str | None
     say: Say  # Gets the plan and each warning.
     jobs_given: bool = True  # Otherwise they follow the cores.
+    trust: Sequence[str] = ()  # Bots and folders, as --trust named them.
+    standing_trust: Sequence[str] = ()  # As the environment names them, for any run.
+    fields: Sequence[AnyPath] = ()  # What was named as a folder of bots, or may be one.
 
-    @property
-    def confined(self) -> bool:
-        return self.sandbox is not None
+    def with_fields(self, fields: Sequence[AnyPath]) -> "Settings":
+        return replace(self, fields=[*self.fields, *fields])
 
     def for_tournament(self, run: Tournament) -> "Settings":
         """With what a stored tournament keeps for good."""
         jobs = self.jobs if self.jobs_given else _fitting_jobs(run.limits)
-        return replace(self, seed=run.seed, limits=run.limits, sandbox=run.sandbox, jobs=jobs)
+        kept = replace(self, seed=run.seed, limits=run.limits, access=run.access | self.access, jobs=jobs)
+        return kept.with_fields(run.folders)
 
 
 def make_settings(
@@ -46,19 +50,26 @@ def make_settings(
     *,
     seed: str | int | None = None,
     limits: Limits | None = None,
+    trust: AnyPath | Sequence[AnyPath] = (),
     sandbox: bool = False,
     sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Settings:
     """From what the user gave."""
-    if sandbox_allow and not sandbox:
-        raise UsageError("--sandbox-allow widens the sandbox, which is off; add --sandbox")
     say, limits = say or (lambda _: None), limits or Limits()
-    shared, at_once = absolute_paths(sandbox_allow) if sandbox else None, _checked_jobs(jobs, limits, say)
+    access = Access(tuple(absolute_paths(as_list(sandbox_allow))), strict=sandbox)
+    for folder in access.allowed:
+        if not Path(folder).exists():
+            raise UsageError(f"--sandbox-allow names {folder}, which is not there; give a folder's path")
+    at_once = _checked_jobs(jobs, limits, say)
     if limits.cores and limits.cores > core_count() and cluster is None:
         say(f"Warning: --cores {limits.cores} is more than this machine has, so a bot gets {core_count()}.")
-    return Settings(Path(db), checked_seed(seed), limits, shared, at_once, cluster, say, jobs is not None)
+    return Settings(
+        *(Path(db), checked_seed(seed), limits, access, at_once, cluster, say, jobs is not None),
+        trust=[os.fspath(each) for each in as_list(trust)],
+        standing_trust=[each for each in os.environ.get(TRUST_VARIABLE, "").split(os.pathsep) if each],
+    )
 
 
 def _fitting_jobs(limits: Limits) -> int:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from arena import __version__
+from arena.core.access import Access
 from arena.core.limits import Limits
 from arena.core.records import Entrant, Table
 from arena.core.seeds import match_seed
@@ -40,7 +41,7 @@ class Tournament:
     rounds: int | None  # None: as many as `duration` allows.
     duration: float | None = None
     limits: Limits = field(default_factory=Limits)
-    sandbox: list[str] | None = None  # The extra folders that it shows. None: unconfined.
+    access: Access = field(default_factory=Access)
     folders: list[str] = field(default_factory=list)  # Where an extension looks for late bots.
     gauntlet: list[Entrant] = field(default_factory=list)  # Every line-up has one of them.
     against: list[Entrant] = field(default_factory=list)  # Fixed opponents: a line-up has one other bot.
@@ -61,7 +62,7 @@ class Tournament:
 
     def conditions(self) -> object:
         """All that can decide whether a bot faults, apart from the table."""
-        return replace(self.limits, log_size=Limits.log_size), self.sandbox
+        return replace(self.limits, log_size=Limits.log_size), set(self.access.allowed), self.access.trusted
 
     def enter(self, late: Sequence[Entry]) -> None:
         """Add late bots, in place of earlier failures to start from the same file or under the same name."""

@@ -48,10 +48,12 @@ class Submission:
 
 
 class Finder:
-    def __init__(self, store: Store, say: Callable[[str], None], *, confined: bool = False) -> None:
+    def __init__(
+        self, store: Store, say: Callable[[str], None], *, trusts: Callable[[Path], bool] = lambda _: False
+    ) -> None:
         self._store = store
         self._say = say
-        self._intake = Intake(confined=confined, database=store.path)
+        self._intake = Intake(trusts=trusts, database=store.path)
         self._built_in = built_in()
 
     def in_folder(self, folder: Path, *, everything: bool = False) -> list[Submission]:

@@ -4,17 +4,17 @@ import os
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.core import Seat, UsageError
 from arena.core.identity import Deal
-from arena.core.limits import Limits
 from arena.core.records import Fault, Table
 from arena.core.settings import AnyPath, Settings, make_settings
 from arena.defaults import DB
 from arena.entrants.preparation import open_finder, seat_bots
 from arena.hosting.containment.warden import Warden
 from arena.hosting.host import Host
+from arena.hosting.trust import trust_of
 from arena.referee.referee import Referee
 
 
@@ -44,7 +44,7 @@ _in_use: weakref.WeakValueDictionary[object, _Installed] = weakref.WeakValueDict
 def _install(typed: Sequence[str], table: Table, settings: Settings) -> _Installed:
     with open_finder(settings) as finder:
         found = tuple((bot.entrant, bot.source.path) for bot in map(finder.find, typed))
-    key = os.getpid(), found, table.id, settings.limits, settings.confined
+    key = os.getpid(), found, table.id, settings.limits, settings.access, trust_of(settings)
     if (installed := _in_use.get(key)) is None:
         _in_use[key] = installed = _Installed(typed, table, settings)
     return installed
@@ -62,11 +62,10 @@ class Opponents:
         table: Table,
         seats: int,
         *,
-        limits: Limits | None = None,
-        sandbox: bool = False,
         db: AnyPath = DB,
+        **hosting: Any,
     ) -> None:
-        settings = make_settings(db, None, limits=limits, sandbox=sandbox)
+        settings = make_settings(db, None, **hosting)
         self._typed, self._table, self._seats, self._limits = list(typed), table, seats, settings.limits
         self._owner = os.getpid()
         self._installed: _Installed | None = _install(typed, table, settings)  # None: closed.

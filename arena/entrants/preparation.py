@@ -5,35 +5,44 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal
 
-from arena.core.errors import UsageError
 from arena.core.records import Table
 from arena.core.seating import Lineup
 from arena.core.settings import AnyPath, Say, Settings
 from arena.core.tournament import Entry
 from arena.entrants.field import as_seats
-from arena.entrants.finder import Finder
+from arena.entrants.finder import Finder, Submission
 from arena.entrants.roster import Roster
 from arena.entrants.workspace import Workspace
 from arena.hosting.building.installer import Installer
 from arena.hosting.containment.sandbox import Sandbox
+from arena.hosting.trust import trust_of
 from arena.store.bots import lacks_layout, save_bot
 from arena.store.database import Store, open_if_there
 from arena.store.tournaments import entrants_by_recency
 from arena.submissions.recipes import outdated_program
 from arena.submissions.scratch import scratch_folder
+from arena.submissions.snapshot import Bot
 
 Place = Literal["scratch", "trial"] | int  # Leaves nothing; keeps its builds; or a tournament's own.
+
+
+def finder_for(store: Store, settings: Settings) -> Finder:
+    return Finder(store, settings.say, trusts=trust_of(settings).covers)
 
 
 @contextmanager
 def open_finder(settings: Settings) -> Iterator[Finder]:
     with open_if_there(settings.db) as store:
-        yield Finder(store, settings.say, confined=settings.confined)
+        yield finder_for(store, settings)
 
 
 @contextmanager
-def open_roster(settings: Settings, origins: Iterable[Path | str], place: Place) -> Iterator[Roster]:
-    """An empty roster. Its sandbox hides the bots' `origins`."""
+def open_roster(
+    settings: Settings, bots: Iterable[Submission | Bot | Entry], place: Place
+) -> Iterator[Roster]:
+    """An empty roster for these bots. --trust may name them, and the sandbox hides where they lie."""
+    origins = dict(map(_origin_and_name, bots))
+    trust = trust_of(settings, origins)
     sandbox, workspace = _sandbox(settings, origins), Workspace(settings.db)
     with ExitStack() as stack:
         if place == "scratch":
@@ -43,7 +52,9 @@ def open_roster(settings: Settings, origins: Iterable[Path | str], place: Place)
             builds, copies = workspace.builds, stack.enter_context(workspace.trial())
         else:
             builds, copies = workspace.builds, workspace.copies_of(place)
-        yield Roster(Installer(builds, copies, sandbox), settings.limits, settings.jobs)
+        yield Roster(
+            Installer(builds, copies, sandbox, trust, settings.access), settings.limits, settings.jobs
+        )
 
 
 @contextmanager
@@ -53,7 +64,7 @@ def seat_bots(
     """The named bots in order, built and known to start."""
     with open_finder(settings) as finder:
         seats = as_seats([finder.find(str(bot)) for bot in typed])
-    with open_roster(settings, (seat.source.path for seat in seats), place) as roster:
+    with open_roster(settings, seats, place) as roster:
         roster.admit(seats, [table])
         yield roster, tuple(seat.entrant for seat in seats)
 
@@ -73,14 +84,11 @@ def save_admitted(store: Store, entries: Sequence[Entry], roster: Roster, say: S
         save_bot(store, bot)
 
 
-def _sandbox(settings: Settings, origins: Iterable[Path | str]) -> Sandbox | None:
-    """One that is known to work."""
-    if settings.sandbox is None:
-        return None
-    for folder in settings.sandbox:
-        if not Path(folder).exists():
-            raise UsageError(f"--sandbox-allow names {folder}, which is not there; give a runtime's folder")
+def _origin_and_name(bot: Submission | Bot | Entry) -> tuple[str, str]:
+    return str(bot.source.path) if isinstance(bot, Submission) else bot.origin, bot.entrant.name
+
+
+def _sandbox(settings: Settings, origins: Iterable[str]) -> Sandbox:
     hidden = {str(settings.db.absolute().parent), *(str(Path(origin).parent) for origin in origins)}
-    sandbox = Sandbox(tuple(settings.sandbox), tuple(sorted(hidden)))
-    sandbox.require()
-    return sandbox
+    hidden |= {str(Path(field).absolute()) for field in settings.fields}
+    return Sandbox(settings.access.allowed, tuple(sorted(hidden)))

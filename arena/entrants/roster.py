@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from arena.core.access import Access
 from arena.core.errors import ArenaError, UsageError
 from arena.core.limits import Limits
 from arena.core.params import Param, Values, check_values, parse_declared, with_values
 from arena.core.records import Entrant, Fault, Table
-from arena.core.tournament import UPLOADED, Entry
+from arena.core.tournament import Entry
 from arena.entrants.finder import Submission
 from arena.games.registry import game_target
 from arena.hosting.building.installer import Installer, InstallError, remove_builds
@@ -33,6 +34,11 @@ class Roster:
         self._jobs = jobs
         self._launches: dict[tuple[Entrant, str], Launch] = {}
         self._declared: dict[tuple[Entrant, str], object] = {}  # By table: the `params` of its `ready`.
+
+    @property
+    def access(self) -> Access:
+        """What its bots were given, for their run to store."""
+        return self.installer.access
 
     def admit(self, submissions: Sequence[Submission], tables: Sequence[Table]) -> list[Entry]:
         """An entry for each bot at each table that it claims. A named bot with none to play is an error."""
@@ -110,10 +116,6 @@ class Roster:
 
     def install(self, bot: Bot, tables: Sequence[Table], warden: Warden, patrol: Patrol) -> list[Launch]:
         """Build the bot, without starting it. Raises InstallError."""
-        if bot.origin.startswith(UPLOADED) and self.installer.sandbox is None:
-            raise UsageError(
-                f"{bot.name} was uploaded to the league, so it runs only in the sandbox; add --sandbox"
-            )
         self.bots[bot.entrant] = bot
         self.installer.install(bot, self._limits, warden, patrol)
         return [self._launch(bot.entrant, table) for table in tables]

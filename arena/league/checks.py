@@ -54,7 +54,7 @@ def unpacked(member: str, origin: str, file: Path) -> Submission:
     """The bot in an uploaded script or archive, which lies alone in its folder."""
     source = Source(member, Path(origin))
     try:
-        with Intake(confined=True) as intake:
+        with Intake() as intake:
             bot = intake.take(source_at(file))
     except UsageError as error:
         return Submission(source, None, printable(str(error).replace(f"{file.parent}/", "")))

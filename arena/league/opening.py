@@ -2,33 +2,22 @@
 
 from collections.abc import Sequence
 
-from arena.core.errors import UsageError
 from arena.core.records import Entrant, Table
 from arena.core.settings import Settings
 from arena.core.tournament import Tournament
 from arena.store.database import Store
-from arena.store.handins import handins_with
 from arena.store.league import latest_league, save_league
-
-
-def refuse_unconfined_uploads(store: Store, settings: Settings) -> None:
-    uploads = (each for status in ("live", "checking") for each in handins_with(store, status))
-    if not settings.confined and any(each.is_upload for each in uploads):
-        raise UsageError(
-            f"{store.path} holds members' uploads, which run only in the sandbox; add --sandbox, "
-            "or give --db another path"
-        )
 
 
 def open_league(
     store: Store, settings: Settings, tables: Sequence[Table], against: Sequence[Entrant]
 ) -> Tournament:
     """Matches under other limits say little about these, so other limits start another league."""
-    run = Tournament(settings.seed, list(tables), None, limits=settings.limits, sandbox=settings.sandbox)
+    run = Tournament(settings.seed, list(tables), None, limits=settings.limits, access=settings.access)
     with store.writing():
         last = latest_league(store)
         if last and _conditions(last) == _conditions(run):
-            last.limits, last.sandbox, run = run.limits, run.sandbox, last
+            last.limits, last.access, run = run.limits, run.access, last
         run.against = sorted(against)
         save_league(store, run)
     if last and last is not run:
@@ -47,5 +36,4 @@ def _conditions(run: Tournament) -> object:
         run.limits.memory,
         run.limits.max_line,
         run.limits.cores,
-        run.sandbox is None,
     )

@@ -22,7 +22,7 @@ from arena.league.clerk import Clerk
 from arena.league.field import Field
 from arena.league.hiding import Hiding
 from arena.league.lanes import Lanes
-from arena.league.opening import open_league, refuse_unconfined_uploads
+from arena.league.opening import open_league
 from arena.league.recorder import Recorder
 from arena.league.standings import Standings
 from arena.league.state import League, Terms
@@ -71,14 +71,13 @@ def _serve(plan: Plan, settings: Settings, on_ready: Callable[[str], None]) -> N
     watcher, hiding = Watcher(settings, plan.folders, plan.with_bots, plan.against), Hiding(plan.hide)
     refuse_too_few_opponents(watcher.opponents, plan.tables[0].players)
     with open_if_there(settings.db) as store:
-        refuse_unconfined_uploads(store, settings)
         members = member_names(store)
     hiding.refuse_unknown(watcher.found, members, watcher.folders)
     if clash := {each.source.name for each in watcher.opponents}.intersection(members):
         raise UsageError(f"{min(clash)} is both a member and a fixed opponent; rename that bot")
-    origins = [*(each.source.path for each in watcher.found), *(f.absolute() / "*" for f in watcher.folders)]
+    settings = settings.with_fields([*watcher.folders, *plan.against])
     with ExitStack() as stack:
-        with open_roster(settings, origins, "scratch"):  # A sandbox that cannot work is refused first.
+        with open_roster(settings, watcher.found, "scratch"):  # A sandbox that cannot work is refused first.
             listener = stack.enter_context(listen(plan.host, plan.port))
         hosts = trusted_hosts(listener, plan.host, plan.allowed_hosts)
         make_executor = stack.enter_context(connect(settings))
@@ -87,7 +86,7 @@ def _serve(plan: Plan, settings: Settings, on_ready: Callable[[str], None]) -> N
         run = open_league(stores[0], settings, plan.tables, [each.entrant for each in watcher.opponents])
         settings = settings.for_tournament(run)
         stack.enter_context(Workspace(settings.db).holding(run.id))
-        roster = stack.enter_context(open_roster(settings, origins, run.id))
+        roster = stack.enter_context(open_roster(settings, watcher.found, run.id))
         writer, reader, rater = map(Clerk, stores)
         bouts, standings = Bouts(run, first_free_round(stores[0], run.id)), Standings(rater, run)
         field = Field(run, settings, roster, stack.enter_context(Warden()), writer, bouts, standings)

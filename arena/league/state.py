@@ -32,8 +32,6 @@ class League:
 
     def why_closed(self) -> str | None:
         """Why no upload is taken just now."""
-        if not self.settings.confined:
-            return "this league takes no uploads, since it was started without --sandbox"
         if self.terms.close_at and datetime.now(UTC) >= self.terms.close_at:
             return f"uploads closed at {self.terms.close_at:%Y-%m-%d %H:%M %Z}"
         return None

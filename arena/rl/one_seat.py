@@ -43,7 +43,9 @@ def gym_env(
     seat: Seat | None = None,
     move_time: float = MOVE_TIME,
     limits: Limits | None = None,
+    trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     db: AnyPath = DB,
 ) -> "OneSeat":
     """A Gymnasium environment for one table. An opponent is a bot's name or path, or a `choose` function."""

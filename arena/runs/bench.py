@@ -64,13 +64,14 @@ def new_bench(
 ) -> Iterator[Bench]:
     """Fills in the plan's bots. Then `complete` may add to it or refuse it, before anything is stored."""
     check_destination(settings.db)
+    settings = settings.with_fields(against)
     with connect(settings) as make_executor:
         with open_finder(settings) as finder:
             named = [finder.find(str(bot)) for bot in bots]
             opponents = fixed_opponents(finder, against, all_needed=False)
         ours = {each.entrant for each in named}
         seats = as_seats([*named, *(each for each in opponents if each.named or each.entrant not in ours)])
-        with open_roster(settings, (seat.source.path for seat in seats), "trial") as roster:
+        with open_roster(settings, seats, "trial") as roster:
             entries = roster.admit(seats, [plan.table])
             for entry in entries:
                 if entry.reason:
@@ -83,6 +84,7 @@ def new_bench(
                 )
             refuse_too_few_opponents(plan.against, plan.table.players)
             complete(roster)
+            plan.access = roster.access
             with open_store(settings.db, create=True) as store:
                 with store.writing():
                     for entrant in reversed(ready):
@@ -95,15 +97,17 @@ def new_bench(
 @contextmanager
 def stored_bench(store: Store, plan: Experiment, settings: Settings) -> Iterator[Bench]:
     """With the bots as they were when it began."""
-    settings = replace(settings, seed=plan.seed, limits=plan.limits, sandbox=plan.sandbox)
+    settings = replace(settings, seed=plan.seed, limits=plan.limits, access=plan.access | settings.access)
     bots = [load_bot(store, entrant) for entrant in (*plan.bots, *plan.against)]
     with (
         connect(settings) as make_executor,
-        open_roster(settings, (bot.origin for bot in bots), "trial") as roster,
+        open_roster(settings, bots, "trial") as roster,
         _holding(Bench(store, plan, roster, settings, make_executor)) as bench,
     ):
         for entrant, reason in roster.readmit(bots, plan.table).items():
             raise _no_longer_starts(entrant, reason)
+        plan.access = roster.access
+        save_experiment(store, plan)
         yield bench
 
 

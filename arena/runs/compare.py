@@ -73,7 +73,9 @@ def compare(
     move_time: float = MOVE_TIME,
     seed: str | int | None = None,
     limits: Limits | None = None,
+    trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     cluster: str | None = None,
     db: AnyPath = DB,
@@ -93,9 +95,17 @@ def compare(
         )
     seed = run_seed(seed, "fresh") if against else seed
     settings = make_settings(
-        db, on_message, seed=seed, limits=limits, sandbox=sandbox, jobs=jobs, cluster=cluster
+        db,
+        on_message,
+        seed=seed,
+        limits=limits,
+        trust=trust,
+        sandbox=sandbox,
+        sandbox_allow=sandbox_allow,
+        jobs=jobs,
+        cluster=cluster,
     )
-    plan = Experiment("compare", settings.seed, table, max_rounds, settings.limits, settings.sandbox, margin)
+    plan = Experiment("compare", settings.seed, table, max_rounds, settings.limits, settings.access, margin)
     with new_bench(plan, [new, old, *with_bots], as_list(against), settings) as bench:
         return finish_comparison(bench, on_progress)
 

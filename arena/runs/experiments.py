@@ -1,6 +1,6 @@
 """Going on with a stopped comparison or tuning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from arena.core.errors import UsageError
@@ -20,6 +20,9 @@ from arena.submissions.scratch import is_locked
 def resume_experiment(
     experiment: int | None = None,
     *,
+    trust: Sequence[AnyPath] = (),
+    sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     cluster: str | None = None,
     db: AnyPath = DB,
@@ -27,7 +30,9 @@ def resume_experiment(
     on_progress: Callable[[Comparison | Tuning], None] | None = None,
 ) -> Comparison | Tuning | None:
     """Finish a comparison or a tuning, by default the last that was stopped. None if there is none."""
-    settings = make_settings(db, on_message, jobs=jobs, cluster=cluster)
+    settings = make_settings(
+        db, on_message, trust=trust, sandbox=sandbox, sandbox_allow=sandbox_allow, jobs=jobs, cluster=cluster
+    )
     with open_store(settings.db) as store:
         plan = _last_stopped(store) if experiment is None else _numbered(store, experiment)
         if plan is None:

@@ -20,8 +20,8 @@ from arena.core.text import counted, loose_name
 from arena.core.tournament import Tournament
 from arena.defaults import DB
 from arena.entrants.field import as_field
-from arena.entrants.finder import Finder, Submission
-from arena.entrants.preparation import open_roster, save_admitted
+from arena.entrants.finder import Submission
+from arena.entrants.preparation import finder_for, open_roster, save_admitted
 from arena.games.registry import game_name, make_table
 from arena.queries.marks import replacements
 from arena.queries.names import entrants_in_run
@@ -42,6 +42,9 @@ def extend_tournament(
     bots: Sequence[AnyPath] = (),
     folders: Sequence[AnyPath] = (),
     without: Sequence[AnyPath] = (),
+    trust: Sequence[AnyPath] = (),
+    sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     cluster: str | None = None,
     db: AnyPath = DB,
@@ -50,7 +53,9 @@ def extend_tournament(
 ) -> TournamentResult:
     """Bring a tournament up to `rounds` in all, adding the named bots and any new ones in its folders."""
     check_length(rounds, duration)
-    settings = make_settings(db, on_message, jobs=jobs, cluster=cluster)
+    settings = make_settings(
+        db, on_message, trust=trust, sandbox=sandbox, sandbox_allow=sandbox_allow, jobs=jobs, cluster=cluster
+    )
     with open_store(settings.db) as store, connect(settings) as make_executor:
 
         def amend(run: Tournament) -> None:
@@ -83,7 +88,7 @@ def extend_tournament(
 def _admit_late(
     store: Store, run: Tournament, bots: Sequence[AnyPath], folders: Sequence[AnyPath], settings: Settings
 ) -> None:
-    finder = Finder(store, settings.say, confined=settings.confined)
+    finder = finder_for(store, settings)
     given = list(dict.fromkeys(absolute_paths(folders)))
     earlier = [folder for folder in run.folders if folder not in given]
     searched = [*(folder for folder in earlier if Path(folder).exists()), *given]
@@ -117,9 +122,9 @@ def _admit_late(
             )
     late = as_field(_latest(newcomers), {entrant.name for entrant in entrants})
     late += [each for each in edited.values() if each.named]
-    retried = {str(submission.source.path) for submission in late}
-    with open_roster(settings, [*playing, *retried], run.id) as roster:
+    with open_roster(settings.with_fields(given), [*run.entries, *late], run.id) as roster:
         entries = roster.admit(late, run.tables)
+    run.access = roster.access
     save_admitted(store, entries, roster, settings.say)
     run.enter(entries)
     for entrant in dict.fromkeys(entry.entrant for entry in entries if entry.status != "failed"):
@@ -193,9 +198,8 @@ def changed_setting(run: Tournament, given: Mapping[str, Any]) -> str | None:
         "deals": lambda deals: is_fresh(run.seed) == (deals == "fresh"),
         "gauntlet": lambda bots: same_bots(bots, run.gauntlet),
         "against": lambda bots: same_bots(bots, run.against),
-        "sandbox_allow": lambda folders: absolute_paths(folders) == run.sandbox,
     }
-    plain = {**table.fields(), **asdict(run.limits), "sandbox": run.sandbox is not None}
+    plain = {**table.fields(), **asdict(run.limits)}
     changed = (
         name
         for name, value in given.items()

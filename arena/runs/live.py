@@ -41,7 +41,7 @@ def _warn_of_other_settings(final: Tournament, league: Tournament, say: Say) -> 
         for name in ("startup_time", "memory", "max_line", "cores")
         if getattr(final.limits, name) != getattr(league.limits, name)
     ]
-    differing += ["--sandbox-allow"] * (final.sandbox != (league.sandbox or []))
+    differing += ["--sandbox-allow"] * (final.access.allowed != league.access.allowed)
     if differing:
         say(f"Warning: the final differs from league {league.id} in {'; '.join(differing)}.")
 

@@ -122,8 +122,11 @@ def _state_plan(tournament: Tournament, settings: Settings) -> None:
     if tournament.duration is not None:
         lengths.append(f"as many rounds as fit in {max(tournament.duration - tournament.seconds, 0):,.0f} s")
     where = "the cluster" if settings.cluster else counted(settings.jobs, "core")
-    confined = ", sandboxed" if tournament.sandbox is not None else ""
-    settings.say(f"Tournament {tournament.id}: {', or '.join(lengths)} on {where}{confined}")
+    settings.say(f"Tournament {tournament.id}: {', or '.join(lengths)} on {where}")
+    if trusted := sorted({entrant.name for entrant in tournament.access.trusted}):
+        settings.say(
+            f"  Trusted, and so not confined: {', '.join(trusted[:12])}{', ...' * (len(trusted) > 12)}"
+        )
     for table in tournament.tables:
         each = schedule.matches_a_round(table)
         amount = f"{each * tournament.rounds:,} matches" if tournament.rounds else f"{each:,} matches a round"

@@ -32,6 +32,9 @@ def resume_tournament(
     tournament: int | str | None = None,
     *,
     without: Sequence[AnyPath] = (),
+    trust: Sequence[AnyPath] = (),
+    sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     cluster: str | None = None,
     db: AnyPath = DB,
@@ -51,7 +54,15 @@ def resume_tournament(
         if not unfinished:
             return None
         stopped = [number for number in unfinished if not Workspace(store.path).is_running(number)]
-        settings = make_settings(db, on_message, jobs=jobs, cluster=cluster)
+        settings = make_settings(
+            db,
+            on_message,
+            trust=trust,
+            sandbox=sandbox,
+            sandbox_allow=sandbox_allow,
+            jobs=jobs,
+            cluster=cluster,
+        )
         with connect(settings) as make_executor:
             return continue_tournament(
                 store, (stopped or unfinished)[-1], settings, make_executor, on_progress, without=without
@@ -81,8 +92,11 @@ def continue_tournament(
         if leaving:
             _withdraw(store, run, leaving, settings)
         settings = settings.for_tournament(run)
-        with open_roster(settings, (entry.origin for entry in run.entries), number) as roster:
+        with open_roster(settings, run.entries, number) as roster:
             _reinstall(store, run, roster, settings)
+            if run.access != roster.access:
+                run.access = roster.access
+                save_tournament(store, run)
             return play_and_rate(store, run, make_executor(roster), settings, on_progress, punctual=punctual)
 
 
@@ -118,7 +132,7 @@ def _reinstall(store: Store, run: Tournament, roster: Roster, settings: Settings
     for bot in compress(bots, in_parallel(partial(problem, roster), bots, settings.jobs)):
         if _has_failed_to_start(store, run, bot.entrant):  # Its own habit, which must not hold up the rest.
             continue
-        with open_roster(settings, (entry.origin for entry in run.entries), "trial") as fresh:
+        with open_roster(settings, run.entries, "trial") as fresh:
             if reason := in_parallel(partial(problem, fresh), [bot], 1)[0]:
                 raise lost_runtime(bot.entrant, reason)
             old = roster.installer.renew(bot.entrant, fresh.installer)

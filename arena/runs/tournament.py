@@ -54,6 +54,7 @@ def run_tournament(
     seed: str | int | None = None,
     deals: Deals | None = None,
     limits: Limits | None = None,
+    trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
     sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
@@ -70,18 +71,19 @@ def run_tournament(
         on_message,
         seed=run_seed(seed, deals),
         limits=limits,
-        sandbox=sandbox or live,
+        trust=trust,
+        sandbox=sandbox,
         sandbox_allow=sandbox_allow,
         jobs=jobs,
         cluster=cluster,
-    )
+    ).with_fields([*folders, *as_list(against)])
     tournament = Tournament(
         seed=settings.seed,
         tables=tables_for(game, variant, players, options, move_time, settings.say),
         rounds=rounds or (None if duration else ROUNDS),
         duration=duration,
         limits=settings.limits,
-        sandbox=settings.sandbox,
+        access=settings.access,
         folders=absolute_paths(folders if bots or folders or live else [BOTS_FOLDER]),
     )
     if live and (bots or folders):
@@ -142,8 +144,9 @@ def _begin(
     on_progress: OnProgress,
 ) -> TournamentResult:
     workspace = Workspace(settings.db)
-    with open_roster(settings, (submission.source.path for submission in field), "trial") as roster:
+    with open_roster(settings, field, "trial") as roster:
         tournament.entries = roster.admit(field, tournament.tables)
+        tournament.access = roster.access
         _leave_out_empty_tables(tournament, settings.say)
         with open_store(settings.db, create=True) as store:
             with store.writing():
@@ -212,7 +215,7 @@ def _same_plan(stored: Tournament, new: Tournament) -> bool:
         entries = {
             (entry.table_id, entry.entrant, entry.status == "failed", entry.removed) for entry in run.entries
         }
-        rules = run.limits, run.sandbox, run.deals_to_withdraw
+        rules = run.limits, run.access, run.deals_to_withdraw
         return run.rounds, run.duration, run.gauntlet, run.against, rules, run.void, entries
 
     return plan(stored) == plan(new)

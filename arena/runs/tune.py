@@ -73,7 +73,9 @@ def tune(
     move_time: float = MOVE_TIME,
     seed: str | int | None = None,
     limits: Limits | None = None,
+    trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     cluster: str | None = None,
     db: AnyPath = DB,
@@ -84,9 +86,17 @@ def tune(
     check_length(rounds)
     table = make_table(game, variant, players, options, move_time)
     settings = make_settings(
-        db, on_message, seed=seed, limits=limits, sandbox=sandbox, jobs=jobs, cluster=cluster
+        db,
+        on_message,
+        seed=seed,
+        limits=limits,
+        trust=trust,
+        sandbox=sandbox,
+        sandbox_allow=sandbox_allow,
+        jobs=jobs,
+        cluster=cluster,
     )
-    plan = Experiment("tune", settings.seed, table, 0, settings.limits, settings.sandbox, DEFAULT_MARGIN)
+    plan = Experiment("tune", settings.seed, table, 0, settings.limits, settings.access, DEFAULT_MARGIN)
 
     def complete(roster: Roster) -> None:
         start, *copies = plan.bots

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from orjson import loads
 
+from arena.core.access import Access
 from arena.core.experiment import Experiment
 from arena.core.limits import Limits
 from arena.core.params import Param
@@ -13,7 +14,7 @@ from arena.core.tournament import now
 from arena.store.bots import storable_path
 from arena.store.database import Store, to_json
 from arena.store.matches import SKETCH_COLUMNS, sketch_of
-from arena.store.tournaments import load_tables, save_table
+from arena.store.tournaments import access_of, access_row, load_tables, save_table
 
 _COLUMNS = ("kind", "seed", "created", "finished")
 
@@ -22,7 +23,8 @@ def save_experiment(store: Store, experiment: Experiment) -> None:
     plan = {
         "rounds": experiment.rounds,
         "limits": asdict(experiment.limits),
-        "sandbox": experiment.sandbox,
+        "access": access_row(experiment.access),
+        "require": experiment.require,
         "margin": experiment.margin,
         "bots": list(map(list, experiment.bots)),
         "against": list(map(list, experiment.against)),
@@ -32,10 +34,11 @@ def save_experiment(store: Store, experiment: Experiment) -> None:
     row = {column: getattr(experiment, column) for column in _COLUMNS}
     with store.writing():
         save_table(store, experiment.table)
-        inserted = store.table("experiments").insert(
-            {**row, "table_id": experiment.table.id, "plan": to_json(plan)}
-        )
-        experiment.id = inserted.last_rowid or 0
+        row |= {"table_id": experiment.table.id, "plan": to_json(plan)}
+        if experiment.id:
+            store.table("experiments").update(experiment.id, row)
+        else:
+            experiment.id = store.table("experiments").insert(row).last_rowid or 0
 
 
 def finish_experiment(store: Store, experiment: Experiment) -> None:
@@ -49,6 +52,7 @@ def unfinished_experiments(store: Store) -> list[Experiment]:
     for row in store.rows("SELECT * FROM experiments WHERE finished IS NULL ORDER BY id"):
         plan = loads(row["plan"])
         plan["limits"] = Limits(**plan["limits"])
+        plan["access"] = access_of(plan["access"])
         plan["params"] = {name: Param(*param) for name, param in plan["params"].items()}
         plan |= {role: list(map(Entrant._make, plan[role])) for role in ("bots", "against")}
         columns = {column: row[column] for column in ("id", *_COLUMNS)}
@@ -63,12 +67,12 @@ def own_matches(store: Store, experiment: int, matches: Sequence[Match]) -> None
     )
 
 
-def sandbox_of_experiment(store: Store, match: Match) -> list[str] | None:
+def access_of_experiment(store: Store, match: Match) -> Access:
     """That of the experiment that played the match, if any did."""
     plan = store.value(
         "SELECT plan FROM experiments WHERE id = (SELECT experiment FROM matches WHERE id = ?)", match.id
     )
-    return loads(plan)["sandbox"] if plan else None
+    return access_of(loads(plan)["access"]) if plan else Access()
 
 
 def played_in(store: Store, experiment: int, kind: RunKind, rounds: range) -> list[Sketch]:

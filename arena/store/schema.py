@@ -2,10 +2,11 @@
 
 from sqlite_utils import Database, Migrations
 
+from arena.store.schema3 import bots, league, ratings, runs
 from arena.store.upgrades import record_borrowings
 
 APPLICATION_ID = 0x4152454E  # "AREN"
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
 migrations = Migrations("arena")
 
@@ -222,3 +223,9 @@ def _add_league(db: Database) -> None:
     db.table("bouts").create({**entrant, "round": int, "stop": int}, pk=(*entrant, "round"))
     figures = {"place": int, "elo": float, "low": float, "high": float, "matches": int}
     db.table("places").create({**entrant, **figures}, pk=tuple(entrant))
+
+
+@migrations()
+def m003_access_and_whole_leagues(db: Database) -> None:
+    for part in (runs, bots, league, ratings):
+        part.upgrade(db)

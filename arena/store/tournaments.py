@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from arena.core import UsageError
+from arena.core.access import Access
 from arena.core.limits import Limits
 from arena.core.records import Entrant, Table
 from arena.core.tournament import Entry, Tournament
@@ -37,11 +38,10 @@ def save_tournament(store: Store, tournament: Tournament) -> None:
     """Store it with its entries, giving it an id if it is new."""
     row = {
         **{key: getattr(tournament, key) for key in _PLAIN_COLUMNS},
-        "gauntlet": next(map(str, tournament.gauntlet), None),
-        "gauntlets": to_json([list(entrant) for entrant in tournament.gauntlet]),
+        "gauntlet": to_json([list(entrant) for entrant in tournament.gauntlet]),
         "against": to_json([list(entrant) for entrant in tournament.against]),
         "limits": to_json(asdict(tournament.limits)),
-        "sandbox": None if tournament.sandbox is None else to_json(tournament.sandbox),
+        "access": to_json(access_row(tournament.access)),
         "folders": to_json([storable_path(folder) for folder in tournament.folders]),
     }
     with store.writing():
@@ -56,6 +56,15 @@ def save_tournament(store: Store, tournament: Tournament) -> None:
             tournament.id = store.table("tournaments").insert({**row, "void": 0}).last_rowid or 0
         store.execute("DELETE FROM entries WHERE tournament = ?", [tournament.id])
         store.table("entries").insert_all(entry_row(tournament.id, entry) for entry in tournament.entries)
+
+
+def access_row(access: Access) -> dict[str, Any]:
+    allowed, trusted = map(storable_path, access.allowed), map(list, sorted(access.trusted))
+    return {"allowed": list(allowed), "trusted": list(trusted), "strict": access.strict}
+
+
+def access_of(row: Mapping[str, Any]) -> Access:
+    return Access(tuple(row["allowed"]), frozenset(map(Entrant._make, row["trusted"])), row["strict"])
 
 
 def entry_row(tournament: int, entry: Entry) -> dict[str, Any]:
@@ -139,18 +148,14 @@ def _tournament(store: Store, row: Mapping[str, Any], tables: Mapping[str, Table
         )
         for each in store.rows("SELECT * FROM entries WHERE tournament = ? ORDER BY rowid", [row["id"]])
     ]
-    # Schema 1 had room for one.
-    gauntlet = orjson.loads(row["gauntlets"] or "[]") or (
-        [row["gauntlet"].rsplit("@", 1)] if row["gauntlet"] else []
-    )
     return Tournament(
         **{key: row[key] for key in ("id", "turn", *_PLAIN_COLUMNS)},
         tables=[tables[table_id] for table_id in dict.fromkeys(entry.table_id for entry in entries)],
-        limits=Limits(**{"lenient": True, **orjson.loads(row["limits"])}),
-        sandbox=row["sandbox"] and orjson.loads(row["sandbox"]),
+        limits=Limits(**orjson.loads(row["limits"])),
+        access=access_of(orjson.loads(row["access"])),
         folders=orjson.loads(row["folders"]),
-        gauntlet=[Entrant(*pair) for pair in gauntlet],
-        against=[Entrant(*pair) for pair in orjson.loads(row["against"] or "[]")],
+        gauntlet=[Entrant(*pair) for pair in orjson.loads(row["gauntlet"])],
+        against=[Entrant(*pair) for pair in orjson.loads(row["against"])],
         void=bool(row["void"]),
         entries=entries,
     )

@@ -6,7 +6,7 @@ A path may lead into an archive, as in export.zip/ana. What is unpacked lasts un
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
@@ -39,8 +39,10 @@ _READS_FILES = re.compile(rb"\b(open|load|Path|listdir|glob|fs|cat)\b|read_\w|^\
 
 
 class Intake:
-    def __init__(self, *, confined: bool = False, database: Path | None = None) -> None:
-        self._confined = confined
+    def __init__(
+        self, *, trusts: Callable[[Path], bool] = lambda _: False, database: Path | None = None
+    ) -> None:
+        self._trusts = trusts
         self._database = database
         self._stack = ExitStack()
         self._depth = 0
@@ -131,12 +133,12 @@ class Intake:
             if found == folder and script.name in names and _stands_alone(script):
                 # A script that stands alone has always been taken under the site's name for it.
                 upload = names[script.name]
-                alone = take_snapshot(upload, confined=self._confined, database=self._database)
+                alone = take_snapshot(upload, confined=not self._trusts(upload), database=self._database)
                 return alone, source.path.with_name(upload.name)
             return snapshot, source.path
 
     def _gather(self, uploads: tuple[Upload, ...], names: dict[str, Path], folder: Path) -> None:
-        listing = Listing(uploads[0].path.parent, confined=self._confined)
+        listing = Listing(uploads[0].path.parent, confined=not self._trusts(uploads[0].path))
         for upload in uploads:
             listing.add(upload.path)
         folder.mkdir()
@@ -178,7 +180,7 @@ class Intake:
 
     def _snapshot(self, place: Path, script: str | None = None) -> Snapshot:
         is_unpacked = self._scratch is not None and place.is_relative_to(self._scratch) and place.is_dir()
-        confined = self._confined or is_unpacked
+        confined = is_unpacked or not self._trusts(place)
         snapshot = take_snapshot(place, script=script, confined=confined, database=self._database)
         assert snapshot.layout
         lost = {

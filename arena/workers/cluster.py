@@ -207,7 +207,8 @@ class ClusterExecutor:
             replace(batch, seating=batch.seating._replace(table=replace(table, setup={}))),
             table.id,
             [bot.origin for bot in bots],
-            self._roster.installer.sandbox,
+            self._roster.installer._sandbox,
+            self._roster.access,
             {key: remote.pack(content) for key, content in needed.items() if key not in self._held[worker]},
         )
 

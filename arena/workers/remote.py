@@ -20,6 +20,7 @@ import trio
 from distributed import get_worker
 
 import arena
+from arena.core.access import Access
 from arena.core.errors import ArenaError
 from arena.core.machine import core_count
 from arena.core.records import Match
@@ -31,6 +32,7 @@ from arena.hosting.containment.sandbox import Sandbox
 from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.launch import Launch
 from arena.hosting.pool import Logs
+from arena.hosting.trust import Trust
 from arena.submissions.snapshot import Bot
 from arena.workers.batch import Batch, Receipt
 from arena.workers.executor import ungrouped
@@ -70,7 +72,8 @@ class Order(NamedTuple):
     batch: Batch  # Without its table's setup, which may hold a deck.
     table_id: str
     origins: Sequence[str]  # By member.
-    sandbox: Sandbox | None
+    sandbox: Sandbox
+    access: Access
     parcels: Mapping[str, bytes]  # By content hash: the table and snapshots that this worker still lacks.
 
 
@@ -150,7 +153,7 @@ def _prepare(bot: Bot, order: Order, batch: Batch, copies: Path, patrol: Patrol)
     if sandbox:
         sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(home)))
         sandbox.require()
-    roster = Roster(Installer(home / "arena-builds", copies, sandbox), batch.limits)
+    roster = Roster(Installer(home / "arena-builds", copies, sandbox, Trust(), order.access), batch.limits)
     with Warden() as warden:
         reason = roster.try_out(bot, [table], warden, patrol).get(table.id)
     if reason:

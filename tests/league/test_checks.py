@@ -79,7 +79,7 @@ def test_a_check_starts_a_bot_once_for_each_game_that_it_claims(desk, pieces, st
     tables = [make_table(table.game, move_time=60) for table in TABLES]
     with (
         open_finder(settings) as finder,
-        open_roster(settings, [path], "scratch") as roster,
+        open_roster(settings, [], "scratch") as roster,
         Warden() as warden,
     ):
         outcome = checks.check(roster, finder.find(str(path)), tables, settings.limits, warden, lambda: None)

@@ -81,6 +81,6 @@ def reasons_of(path, *, sandbox=False, memory=2 << 30):
     """Why each bot of a folder does not start, or None if it does."""
     limits = Limits(startup_time=120, memory=memory)
     settings = make_settings(path.parent / "results" / "arena.db", None, sandbox=sandbox, limits=limits)
-    with open_roster(settings, [path / "any"], "scratch") as roster:
+    with open_roster(settings, [], "scratch") as roster:
         entries = roster.admit(list(field_of(path, sandbox=sandbox).values()), [make_table("fika")])
     return {entry.entrant.name: entry.reason for entry in entries}

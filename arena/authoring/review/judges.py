@@ -51,8 +51,9 @@ class Judges:
 
     def install(self, bot: Bot, table: Table) -> Launch:
         if self._roster is None:
-            origins = [candidate.origin for candidate in self._candidates]
-            self._roster = self._stack.enter_context(open_roster(self._settings, origins, self._place))
+            self._roster = self._stack.enter_context(
+                open_roster(self._settings, self._candidates, self._place)
+            )
         try:
             with Warden() as warden:
                 self._roster.check_values(bot, [table], warden, lambda: None)

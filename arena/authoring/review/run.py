@@ -36,7 +36,9 @@ def review(
     judge: AnyPath | None = None,
     move_time: float | None = None,
     limits: Limits | None = None,
+    trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
+    sandbox_allow: Sequence[AnyPath] = (),
     jobs: int | None = None,
     db: AnyPath = DB,
     on_message: Say | None = None,
@@ -45,7 +47,9 @@ def review(
     """What each decision cost, in the named matches or in a bot's latest. See `arena review`."""
     named = [matches] if isinstance(matches, str | Match) else matches
     ids = [match.id if isinstance(match, Match) else match for match in named]
-    settings = make_settings(db, on_message, limits=limits, sandbox=sandbox, jobs=jobs)
+    settings = make_settings(
+        db, on_message, limits=limits, trust=trust, sandbox=sandbox, sandbox_allow=sandbox_allow, jobs=jobs
+    )
     if move_time is not None:
         check_move_time(move_time)
     filters = {"--last": last, "--tournament": tournament, "--opponent": opponent}

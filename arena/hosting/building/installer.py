@@ -13,10 +13,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena.core import UsageError
+from arena.core.access import Access
 from arena.core.identity import digest
 from arena.core.limits import Limits
 from arena.core.records import Entrant
 from arena.core.text import printable
+from arena.core.tournament import UPLOADED
 from arena.hosting import launcher
 from arena.hosting.building import pythons, runtimes
 from arena.hosting.building.builder import BuildPastLimit, InstallError, program_made, programs_in, run_build
@@ -27,6 +29,7 @@ from arena.hosting.containment.sandbox import CODE_FOLDER, SHOW_RUNTIME, Sandbox
 from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.diagnosis import left_out_note
 from arena.hosting.launch import Launch
+from arena.hosting.trust import Trust
 from arena.submissions.clashes import own_modules
 from arena.submissions.copying import write_snapshot
 from arena.submissions.layout import Layout
@@ -48,10 +51,19 @@ _BUILD_ALONE = {"GOWORK": "off", "CARGO_TERM_COLOR": "never"}
 class Installer:
     """Keeps builds under `builds`, once a version, and one run's working copies under `copies`."""
 
-    def __init__(self, builds: Path, copies: Path, sandbox: Sandbox | None = None) -> None:
+    def __init__(self, builds: Path, copies: Path, sandbox: Sandbox, trust: Trust, access: Access) -> None:
         self.builds = builds.resolve()
         self.copies = copies.resolve()
-        self.sandbox = sandbox
+        self._sandbox = sandbox
+        self.trust = trust
+        self.access = access
+
+    def is_trusted(self, bot: Bot) -> bool:
+        has_it = bot.entrant.plain in self.access.trusted and not bot.origin.startswith(UPLOADED)
+        return has_it or self.trust.covers(bot.origin)
+
+    def sandbox_of(self, bot: Bot) -> Sandbox | None:
+        return None if self.is_trusted(bot) else self._sandbox
 
     def folder_of(self, entrant: Entrant) -> Path:
         name = re.sub(r"[^\w.-]+", "-", entrant.plain.name)[:50]
@@ -59,6 +71,8 @@ class Installer:
 
     def install(self, bot: Bot, limits: Limits, warden: Warden, patrol: Patrol) -> None:
         """Make the bot's working copy, unless it is there. `patrol` may raise to stop a build."""
+        if self.is_trusted(bot):
+            self.access |= Access(trusted=frozenset([bot.entrant.plain]))
         copy = WorkingCopy(self.folder_of(bot.entrant))
         if copy.is_whole():
             return
@@ -121,13 +135,15 @@ class Installer:
                 if runs_script and bot.snapshot.layout and (own := own_modules(bot.snapshot, arguments[0])):
                     environment["ARENA_OWN_MODULES"] = " ".join(own)
             else:
-                command[0] = self._program(command[0], folder, environment, bool(bot.snapshot.manifest.build))
-        if self.sandbox:
+                command[0] = self._program(
+                    bot, command[0], folder, environment, bool(bot.snapshot.manifest.build)
+                )
+        if self.sandbox_of(bot):
             if rules := package_location(game_target.partition(":")[0]):
                 also.append(rules)
                 if not game_target.startswith("arena."):
                     runtimes.prepend(environment, "PYTHONPATH", rules.parent)
-            command = self.sandbox.wrap(command, folder, also=also)
+            command = self._sandbox.wrap(command, folder, also=also)
         return Launch(
             bot.entrant,
             command,
@@ -136,7 +152,7 @@ class Installer:
             str(bot.home),
             bot.is_script,
             is_python,
-            self.sandbox is not None,
+            self.sandbox_of(bot) is not None,
             recipe.subject,
             (bot.snapshot.layout or Layout()).left_out,
         )
@@ -161,7 +177,7 @@ class Installer:
         plan = (
             f"-{digest(layout.folders, layout.links, [each.build for each in recipes])[:8]}" if layout else ""
         )
-        built = self.builds / (bot.snapshot.version + plan + ("-confined" if self.sandbox else ""))
+        built = self.builds / (bot.snapshot.version + plan + ("-confined" if self.sandbox_of(bot) else ""))
         done, failures = built.with_suffix(".done"), []
         for recipe in () if built.is_dir() and done.exists() else recipes:
             done.unlink(missing_ok=True)
@@ -193,7 +209,7 @@ class Installer:
             return ""
         pythons.name_interpreter(bot, folder, self._search_path(bot))
         environment, also = self._environment(bot, folder)
-        caps = Caps.of_build(limits) if self.sandbox else None
+        caps = Caps.of_build(limits) if self.sandbox_of(bot) else None
         environment |= (
             runtimes.told_limits(bot.snapshot, Limits(memory=caps.memory), environment) if caps else {}
         )
@@ -202,17 +218,17 @@ class Installer:
             (folder / OUTPUT).mkdir(exist_ok=True)
             environment["GOFLAGS"] = f"-buildvcs=false {environment.get('GOFLAGS', '')}".strip()
         before = {} if recipe.command else programs_in(folder)
-        command = [self._program(recipe.build[0], folder, environment, built=False), *recipe.build[1:]]
-        if self.sandbox:
-            command = self.sandbox.wrap(command, folder, also=also, writable=True)
+        command = [self._program(bot, recipe.build[0], folder, environment, built=False), *recipe.build[1:]]
+        if self.sandbox_of(bot):
+            command = self._sandbox.wrap(command, folder, also=also, writable=True)
         run_build(command, folder, environment, caps, warden, patrol)
         return "" if recipe.command else program_made(folder, before, bot.snapshot.script)
 
     def _environment(self, bot: Bot, folder: Path) -> tuple[dict[str, str], list[Path]]:
         """With the folders that a sandbox must show. `python` is the bot's own, however it is started."""
-        environment = runtimes.base_environment(bot.snapshot, self.sandbox)
-        also = runtimes.toolchain_homes(bot.snapshot) if self.sandbox else []
-        seen_as = Path(CODE_FOLDER) if self.sandbox else folder
+        environment = runtimes.base_environment(bot.snapshot, self.sandbox_of(bot))
+        also = runtimes.toolchain_homes(bot.snapshot) if self.sandbox_of(bot) else []
+        seen_as = Path(CODE_FOLDER) if self.sandbox_of(bot) else folder
         if bot.snapshot.manifest.python:
             runtimes.prepend(environment, "PATH", seen_as / pythons.PROGRAMS)
         for root in pythons.environment_roots(bot, folder):
@@ -223,11 +239,11 @@ class Installer:
         return environment, also
 
     def _search_path(self, bot: Bot) -> str:
-        return runtimes.base_environment(bot.snapshot, self.sandbox)["PATH"]
+        return runtimes.base_environment(bot.snapshot, self.sandbox_of(bot))["PATH"]
 
-    def _program(self, typed: str, folder: Path, environment: dict[str, str], built: bool) -> str:
+    def _program(self, bot: Bot, typed: str, folder: Path, environment: dict[str, str], built: bool) -> str:
         search_path = environment["PATH"]
-        if self.sandbox:
+        if self.sandbox_of(bot):
             search_path = re.sub(rf"(?<![^:]){CODE_FOLDER}/", lambda _: f"{folder}/", search_path)
         if shutil.which(str(folder / typed) if "/" in typed else typed, path=search_path):
             return typed
@@ -236,7 +252,7 @@ class Installer:
         if "/" in typed and not typed.startswith("/"):
             cause = "its build step did not make" if built else "is not a program in its folder"
             raise InstallError(f"runs {typed!r}, which {cause}; mend `command` or `build` in bot.toml")
-        hint = f"; {SHOW_RUNTIME}" if self.sandbox else ""
+        hint = f"; {SHOW_RUNTIME}" if self.sandbox_of(bot) else ""
         raise InstallError(
             f"needs the program {typed!r}, which is not here; install it, or mend the command{hint}"
         )

@@ -31,12 +31,12 @@ class Caps:
     file_bytes: int | None = None  # The largest file that it may write.
 
     @classmethod
-    def of_bot(cls, limits: Limits) -> "Caps | None":
-        return None if limits.lenient else cls(limits.memory)
+    def of_bot(cls, limits: Limits) -> "Caps":
+        return cls(limits.memory)
 
     @classmethod
-    def of_build(cls, limits: Limits) -> "Caps | None":
-        return None if limits.lenient else cls(max(limits.memory, _LEAST_BUILD_MEMORY), BUILD_BYTES + MIB)
+    def of_build(cls, limits: Limits) -> "Caps":
+        return cls(max(limits.memory, _LEAST_BUILD_MEMORY), BUILD_BYTES + MIB)
 
     @property
     def hard_tasks(self) -> int:

@@ -62,7 +62,7 @@ class Family:
     def survey(self) -> Literal["memory"] | BadLine | None:
         """Measure it, and say which limit it has passed."""
         limits, members = self._limits, self.members()
-        held = held_by(self._warden.descendants(self._leader) if limits.lenient else members, limits.memory)
+        held = held_by(members, limits.memory)
         self.size = Size(*held, _scratch_used(members[-1]) if self._caps else 0)
         if held.memory > limits.memory or self.ran_out_of_memory():
             return "memory"

@@ -136,9 +136,6 @@ class Warden:
         own = family(leader) if HAS_PROC else [leader]
         return list(dict.fromkeys([*own, *self._census.members(leader, afresh=afresh)]))
 
-    def descendants(self, leader: int) -> list[int]:
-        return family(leader) if HAS_PROC else self.members(leader)
-
     def kill(self, process: "subprocess.Popen[bytes]", relatives: Sequence[int] = ()) -> None:
         """End a process and all that it has started. `relatives` are those that it had a moment ago."""
         if process.pid not in self._leaders:  # Already done, and its number may be another's by now.

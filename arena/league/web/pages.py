@@ -66,7 +66,7 @@ class Pages:
             "replays": [],
             "version": __version__,
             "resting": league.standings.resting,
-            "takes_uploads": league.settings.confined,
+            "takes_uploads": True,
             "closed": league.why_closed(),
             "close_at": league.terms.close_at,
             "provisional_below": PROVISIONAL_MATCHES,

@@ -136,7 +136,7 @@ def run_facts(store: Store, run: Tournament, disguise: Disguise) -> RunFacts:
         "Start-up limit": f"{run.limits.startup_time:g} s",
         "Memory limit": f"{run.limits.memory // 2**20:,} MiB",
         "Core limit": counted(run.limits.cores, "core") if run.limits.cores else "",
-        "Sandbox": "off" if run.sandbox is None else "on",
+        "Trusted bots": str(len(run.access.trusted) or "none"),
         "Arena": run.arena_version,
     }
     state = " (void)" if run.void else "" if run.finished else " (unfinished)"

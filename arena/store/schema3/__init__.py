@@ -1,0 +1,1 @@
+"""The migration to schema 3, a module for each part of the database. Once released, it never changes."""
