@@ -53,7 +53,7 @@ class Finder:
     ) -> None:
         self._store = store
         self._say = say
-        self._intake = Intake(trusts=trusts, database=store.path)
+        self._intake = Intake(trusts=trusts)
         self._built_in = built_in()
 
     def in_folder(self, folder: Path, *, everything: bool = False) -> list[Submission]:

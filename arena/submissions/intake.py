@@ -6,7 +6,7 @@ A path may lead into an archive, as in export.zip/ana. What is unpacked lasts un
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
@@ -16,6 +16,7 @@ from typing import Self
 from arena.core import UsageError
 from arena.submissions.archives import unpack
 from arena.submissions.discovery import (
+    BOTS_FOLDER,
     Source,
     is_a_field,
     is_export,
@@ -40,10 +41,10 @@ _READS_FILES = re.compile(rb"\b(open|load|Path|listdir|glob|fs|cat)\b|read_\w|^\
 
 class Intake:
     def __init__(
-        self, *, trusts: Callable[[Path], bool] = lambda _: False, database: Path | None = None
+        self, *, trusts: Callable[[Path], bool] = lambda _: False, classes: Iterable[Path] = ()
     ) -> None:
         self._trusts = trusts
-        self._database = database
+        self._classes = set(classes)
         self._stack = ExitStack()
         self._depth = 0
         self._numbers = count()
@@ -84,6 +85,8 @@ class Intake:
             path = self._field_in(_absolute(path))
             folder = self._inside(path)
             sources, passed_over = scan(folder)
+            if folder.resolve() != BOTS_FOLDER.resolve():
+                self._classes.add(folder)
         return [
             replace(source, path=path / source.path.relative_to(folder)) for source in sources
         ], passed_over
@@ -133,7 +136,7 @@ class Intake:
             if found == folder and script.name in names and _stands_alone(script):
                 # A script that stands alone has always been taken under the site's name for it.
                 upload = names[script.name]
-                alone = take_snapshot(upload, confined=not self._trusts(upload), database=self._database)
+                alone = take_snapshot(upload, confined=not self._trusts(upload), classes=[upload.parent])
                 return alone, source.path.with_name(upload.name)
             return snapshot, source.path
 
@@ -181,7 +184,7 @@ class Intake:
     def _snapshot(self, place: Path, script: str | None = None) -> Snapshot:
         is_unpacked = self._scratch is not None and place.is_relative_to(self._scratch) and place.is_dir()
         confined = is_unpacked or not self._trusts(place)
-        snapshot = take_snapshot(place, script=script, confined=confined, database=self._database)
+        snapshot = take_snapshot(place, script=script, confined=confined, classes=self._classes)
         assert snapshot.layout
         lost = {
             str(path.relative_to(place)): what

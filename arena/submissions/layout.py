@@ -7,7 +7,9 @@ ENVIRONMENT = "a virtual environment"
 CACHE = "a cache or a build's output"
 OUTWARD_LINK = "a link that leads out of its folder"
 BROKEN_LINK = "a link that leads nowhere"
-NEIGHBOUR = "not the script itself, which is all that --sandbox takes"
+NEIGHBOUR = "in a folder of bots, where a script is only itself; give the bot a folder of its own"
+HIDDEN = "a hidden file, which a script never takes; rename it, or give the bot a folder of its own"
+RESULTS = "a database of the arena's"
 
 
 @dataclass(frozen=True)

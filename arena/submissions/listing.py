@@ -1,13 +1,15 @@
 """Which of the things in a bot's folder go into its snapshot."""
 
 import os
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from pathlib import Path
 
 from arena.core import UsageError
 from arena.core.limits import MIB
-from arena.submissions.layout import BROKEN_LINK, CACHE, ENVIRONMENT, OUTWARD_LINK, Layout
+from arena.submissions.layout import BROKEN_LINK, CACHE, ENVIRONMENT, OUTWARD_LINK, RESULTS, Layout
+from arena.submissions.scripts import head_of
 
 MAX_BYTES = 256 * MIB
 MAX_FILES = 20_000
@@ -17,6 +19,7 @@ TOO_LARGE = (
 )
 TOO_DEEP = f"has folders more than {MAX_DEPTH} deep; move out what it does not need to play"
 
+_APPLICATION_ID = b"AREN"  # In the header of every database that the arena writes.
 _LEFT_OUT_NAMES = {
     *("__pycache__", "__MACOSX", ".git", ".hg", ".svn", ".venv", ".idea", ".vscode", ".cache", ".hypothesis"),
     *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".ipynb_checkpoints", ".DS_Store", "Thumbs.db"),
@@ -40,6 +43,12 @@ def is_clutter(name: str) -> bool:
 def why_left_out(path: Path) -> str | None:
     marked = (what for marker, what in MARKERS.items() if os.path.lexists(path / marker))
     return next(marked, CACHE if is_clutter(path.name) else None)
+
+
+def _as_results(path: Path) -> str | None:
+    """A database holds the seeds and every rival's code. So do its logs, its work folder and its copies."""
+    head = head_of(Path(re.sub(r"-(wal|shm|journal|work)$", "", str(path))), 72)
+    return RESULTS if head.startswith(b"SQLite format 3") and head.endswith(_APPLICATION_ID) else None
 
 
 def real(path: Path) -> Path:
@@ -66,12 +75,14 @@ def files_below(folder: Path) -> Iterator[Path]:
 class Listing:
     """Links are followed, since a version covers what they lead to. Confined, none leads out of `home`."""
 
-    def __init__(self, home: Path, *, confined: bool = False, ignored: Collection[Path] = ()) -> None:
+    def __init__(
+        self, home: Path, *, confined: bool = False, withheld: Callable[[Path], str | None] = lambda _: None
+    ) -> None:
         self.files: dict[str, Path] = {}
         self.left_out: dict[str, str] = {}
         self._home, self._real_home = home, real(home)
         self._confined = confined
-        self._ignored = ignored
+        self._withheld = withheld
         self._folders: set[str] = set()
         self._links: dict[str, Path] = {}
         self._times: dict[str, int] = {}
@@ -83,17 +94,17 @@ class Listing:
     def add(self, path: Path, above: frozenset[Path] = frozenset()) -> None:
         """A file, or a folder with all that it holds."""
         name, target = self.name_of(path), real(path)
-        if name and path.is_symlink():
-            if target.is_relative_to(self._real_home):
+        if name and (what := self._withheld(path) or _as_results(target)):
+            self.left_out[name] = what
+            return
+        if target.is_relative_to(self._real_home):
+            if name and path.is_symlink():
                 self._links[name] = target
-            elif self._confined or not path.exists():
-                self.left_out[name] = OUTWARD_LINK if self._confined else BROKEN_LINK
-                return
+        elif self._confined or not path.exists():
+            self.left_out[name] = OUTWARD_LINK if self._confined else BROKEN_LINK
+            return
         if path.is_file():
-            if name not in self.files and target not in self._ignored:
-                status = path.stat()
-                self.files[name], self._times[name] = path, status.st_mtime_ns // 1_000_000
-                self._size += status.st_size
+            self.add_file(path)
         elif path.is_dir() and target not in above:
             self.add_empty(path)
             if len(above) > MAX_DEPTH:
@@ -103,6 +114,17 @@ class Listing:
                     self.left_out[self.name_of(entry)] = what
                 else:
                     self.add(entry, above | {target})
+        self._check_size()
+
+    def add_file(self, path: Path) -> None:
+        """Wherever it leads."""
+        if (name := self.name_of(path)) not in self.files:
+            status = path.stat()
+            self.files[name], self._times[name] = path, status.st_mtime_ns // 1_000_000
+            self._size += status.st_size
+        self._check_size()
+
+    def _check_size(self) -> None:
         if self._size > MAX_BYTES or max(len(self.files), len(self._folders), len(self._links)) > MAX_FILES:
             raise UsageError(f"it {TOO_LARGE}")
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +13,7 @@ from arena.core import UsageError
 from arena.core.identity import digest
 from arena.core.records import Entrant
 from arena.submissions.archives import HOSTS_ERRORS
-from arena.submissions.layout import CACHE, NEIGHBOUR, Layout
+from arena.submissions.layout import CACHE, HIDDEN, NEIGHBOUR, Layout
 from arena.submissions.listing import Listing, portable_name, real
 from arena.submissions.main_script import main_script
 from arena.submissions.manifest import MANIFEST, Manifest, parse_manifest, read_manifest
@@ -78,19 +78,21 @@ def reading_a_bot() -> Iterator[None]:
 
 
 def take_snapshot(
-    source: Path, *, script: str | None = None, confined: bool = False, database: Path | None = None
+    source: Path, *, script: str | None = None, confined: bool = False, classes: Collection[Path] = ()
 ) -> Snapshot:
-    """Raises UsageError if `source` is no usable bot. A confined bot gets nothing from outside itself."""
-    ours = [Path(f"{real(database)}{ending}") for ending in ("", "-wal", "-shm")] if database else []
+    """Raises UsageError if `source` is no usable bot.
+
+    If it is `confined`, no link leads out of its folder, and a script takes nothing from the `classes`.
+    """
     with reading_a_bot():
         if source.is_dir():
-            listing = Listing(source, confined=confined, ignored=ours)
+            listing = Listing(source, confined=confined)
             listing.add(source)
             script = main_script(source) if script is None else script
             for program in _built_programs(source, script, listing):
                 listing.add(program)
         else:
-            listing, script = _list_script(source, confined, ours), source.name
+            listing, script = _list_script(source, confined, classes), source.name
         # Archives and Windows lose the executable bit, so a program has it whatever the disk says.
         paths = listing.files
         executables = (name for name, path in paths.items() if is_program(path) or os.access(path, os.X_OK))
@@ -101,15 +103,27 @@ def take_snapshot(
     return snapshot
 
 
-def _list_script(script: Path, confined: bool, ours: list[Path]) -> Listing:
-    listing = Listing(script.parent, ignored=ours)
-    listing.add(script)
+def _list_script(script: Path, confined: bool, classes: Collection[Path]) -> Listing:
+    """The script, with the modules that it imports and the files that it names, beside it or below."""
+    home = real(script.parent)
+    closed = [folder for folder in map(real, classes) if confined and folder.is_relative_to(home)]
+
+    def withheld(path: Path) -> str | None:
+        if path == script:
+            return None
+        places = [home / path.relative_to(script.parent), real(path)]
+        if any(place.is_relative_to(folder) for place in places for folder in closed):
+            return NEIGHBOUR
+        inside = (place.relative_to(home) for place in places if place.is_relative_to(home))
+        return HIDDEN if any(part.startswith(".") for place in inside for part in place.parts) else None
+
+    if home in closed and script.is_symlink():
+        raise UsageError(f"{script.name} is a link; put the file itself there, or give --trust")
+    listing = Listing(script.parent, confined=confined, withheld=withheld)
+    listing.add_file(script)
     used, folders = neighbours(script)
     for path in sorted(used):
-        if confined:
-            listing.left_out[listing.name_of(path)] = NEIGHBOUR
-        else:
-            listing.add(path)
+        listing.add(path)
     for folder in folders:
         listing.add_empty(folder)
     for name in [name for name in listing.files if Path(name).name.lower() == MANIFEST]:
