@@ -1,8 +1,11 @@
 """The commands of a league: running it, its members, and handing in a bot."""
 
+import io
 import json
 import os
+import stat
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +14,6 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 import arena
-from arena import defaults
 from arena.cli import flags
 from arena.cli.console import say, show
 from arena.core.errors import UsageError
@@ -23,18 +25,22 @@ Format = Literal["table", "json", "csv"]
 
 
 def serve(
-    game: flags.GameOrAll = "all",
+    game: Annotated[str | None, Option(metavar="GAME", help="One game, or all. [default: all]")] = None,
     bots: Annotated[
         list[Path] | None,
         Option(metavar="DIR", help="Watch this folder, in place of ./bots, random and greedy. Repeatable."),
     ] = None,
     with_bots: Annotated[
-        list[str] | None, Option("--with", metavar="BOT", help="Adds to the field. Repeatable.")
+        list[str] | None,
+        Option("--with", metavar="BOT", help="Adds to the field; none takes them out. Repeatable."),
     ] = None,
     against: flags.Against = None,
     hide: Annotated[
         list[str] | None,
         Option(metavar="BOT|DIR", help="Keep these bots' names and moves off the page. Repeatable."),
+    ] = None,
+    unhide: Annotated[
+        list[str] | None, Option(metavar="BOT|DIR", help="Show these hidden bots again. Repeatable.")
     ] = None,
     host: Annotated[str, Option("--host", metavar="HOST", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", help="0 takes a free one.")] = 8000,
@@ -42,16 +48,23 @@ def serve(
         list[str] | None, Option(metavar="NAME", help="The name of a reverse proxy in front. Repeatable.")
     ] = None,
     close_at: Annotated[
-        str | None, Option(metavar="TIME", help='Take no uploads from then on, as in "2031-05-30 17:00".')
+        str | None,
+        Option(metavar="TIME", help='Take no uploads from then on, as in "2031-05-30 17:00", or never.'),
     ] = None,
-    uploads_an_hour: Annotated[int, Option(metavar="N", help="From each member.")] = 20,
+    uploads_an_hour: Annotated[
+        int | None, Option(metavar="N", help="From each member. [default: 20]")
+    ] = None,
     variant: flags.Variant = None,
-    players: flags.Players = 2,
+    players: Annotated[int | None, Option(metavar="N", help="Seats at the table. [default: 2]")] = None,
     option: flags.Options = None,
-    move_time: flags.MoveTime = defaults.MOVE_TIME,
+    move_time: Annotated[
+        float | None, Option(metavar="SECONDS", help="The limit for one move. [default: 1]")
+    ] = None,
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
-    cores: Annotated[int, Option(metavar="N", help="The cores that a bot may use, in its turn.")] = 1,
+    cores: Annotated[
+        int | None, Option(metavar="N", help="The cores that a bot may use, in its turn. [default: 1]")
+    ] = None,
     max_line: flags.MaxLine = None,
     log_size: flags.LogSize = None,
     trust: flags.Trust = None,
@@ -63,51 +76,48 @@ def serve(
 ) -> None:
     """Run a league: a live page, on which each saved or uploaded bot plays by itself.
 
-    The same command goes on after a stop.
+    The league stores its settings. After a stop, `arena serve` goes on with
+    them, and a flag changes one. The defaults below are a new league's.
 
     \b
     Examples:
       arena serve
       arena serve --game fika --close-at "2031-05-30 17:00"
     """
-    if not 1 <= uploads_an_hour <= _MOST_UPLOADS_AN_HOUR:
+    if uploads_an_hour is not None and not 1 <= uploads_an_hour <= _MOST_UPLOADS_AN_HOUR:
         raise UsageError(
             f"--uploads-an-hour must be from 1 to {_MOST_UPLOADS_AN_HOUR}, not {uploads_an_hour}"
         )
     closes = None if close_at is None else parse_moment(close_at)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin on the bots' cores.
-    from arena.core.seeds import run_seed
-    from arena.core.settings import make_settings
-    from arena.games.registry import tables_for
     from arena.league import serve as league
-    from arena.league.state import Terms
+    from arena.league.opening import Flags
 
-    settings = make_settings(
-        db,
-        say,
-        seed=run_seed(None, "fresh"),
-        limits=arena.Limits(**flags.given_limits(startup_time, memory, cores, max_line, log_size)),
-        **flags.access(trust, sandbox, sandbox_allow),
-        jobs=jobs,
-        cluster=cluster,
-    )
-    plan = league.Plan(
-        tables=tables_for(game, variant, players, flags.parse_options(option), move_time, say),
+    given = Flags(
+        game=game,
+        variant=variant,
+        players=players,
+        options=flags.parse_options(option),
+        move_time=move_time,
         folders=bots or (),
         with_bots=with_bots or (),
         against=against or (),
         hide=hide or (),
-        terms=Terms(uploads_an_hour, closes),
-        host=host,
-        port=port,
-        allowed_hosts=allow_host or (),
+        unhide=unhide or (),
+        close_at=closes,
+        uploads_an_hour=uploads_an_hour,
+        limits=flags.given_limits(startup_time, memory, cores, max_line, log_size),
+        **flags.access(trust, sandbox, sandbox_allow),
     )
-    league.serve(plan, settings, lambda address: show(f"The league is at {address}"))
-    say("The league has stopped. The same command goes on with it.")
+    site = league.Site(db, host, port, allow_host or (), jobs, cluster)
+    league.serve(given, site, say, lambda address: show(f"The league is at {address}"))
+    say("The league has stopped. `arena serve` goes on with it.")
 
 
-def parse_moment(typed: str) -> datetime:
+def parse_moment(typed: str) -> datetime | Literal["never"]:
     """Without an offset, in this machine's time zone. A date alone would leave the hour to a guess."""
+    if typed.strip().lower() == "never":
+        return "never"
     text = typed.strip().upper().removesuffix(" UTC") + "Z" * typed.strip().upper().endswith(" UTC")
     try:
         if len(text) > len("2031-05-30"):
@@ -115,7 +125,8 @@ def parse_moment(typed: str) -> datetime:
     except (ValueError, OverflowError, OSError):
         pass
     raise UsageError(
-        f'--close-at takes a date and time, as in "2031-05-30 17:00" or 2031-05-30T17:00Z, not {typed!r}'
+        '--close-at takes never, or a date and time as in "2031-05-30 17:00" or 2031-05-30T17:00Z, '
+        f"not {typed!r}"
     )
 
 
@@ -137,7 +148,7 @@ def members(
 
     \b
     Examples:
-      arena members add --csv roster.csv --format csv > tokens.csv
+      arena members add --csv roster.csv --format csv >> tokens.csv
       arena members list
       arena members reset ana
     """
@@ -169,16 +180,28 @@ def _show_tokens(tokens: dict[str, str], output: Format | None) -> None:
     from arena.report.formats import write_csv
 
     rows = [{"name": name, "token": token} for name, token in tokens.items()]
+    has_header = _make_output_private() > 0
     if output == "json":
         show(json.dumps(rows, indent=2))
     elif output == "csv":
-        write_csv(rows, sys.stdout)
+        write_csv(rows, text := io.StringIO())
+        sys.stdout.write(text.getvalue().partition("\n")[2] if has_header else text.getvalue())
     elif rows:  # Never folded, so that each line can be copied whole.
         width = max(map(cell_len, ["name", *tokens]))
         for name, token in [("name", "token"), *tokens.items()]:
             show(f"{name}{' ' * (width - cell_len(name))}  {token}")
     if rows:
         say("Keep the tokens now: they are shown only this once. `arena members reset NAME` makes a new one.")
+
+
+def _make_output_private() -> int:
+    """If the shell sends it to a file. Returns how many bytes that file has already."""
+    with suppress(OSError):
+        if stat.S_ISREG((status := os.fstat(sys.stdout.fileno())).st_mode):
+            with suppress(OSError):  # Some file systems have no modes.
+                os.fchmod(sys.stdout.fileno(), 0o600)
+            return status.st_size
+    return 0
 
 
 def _show_members(found: "list[arena.Member]", output: Format) -> None:
@@ -204,7 +227,9 @@ def _show_members(found: "list[arena.Member]", output: Format) -> None:
             f"{sum(bool(each.version) for each in found)} of {counted(len(found), 'member')} with a live bot."
         )
         for each in found:
-            if each.reason:
+            if each.sits_out:
+                show(wrapped(f"{each.name} {each.sits_out.splitlines()[0]}"))
+            if each.reason and each.status != "live":
                 show(wrapped(f"{each.name} ({each.status}): {each.reason.splitlines()[0]}"))
     if not found:
         say("There are no members yet; `arena members add NAME` adds one.")

@@ -1,7 +1,7 @@
 """Building a newcomer and trying it in each game, before it may replace anyone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
@@ -32,7 +32,7 @@ _SLOW_CHECK = 2.0
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CheckResult:
     entries: Sequence[Entry]  # One a table. None at all for a file that is only a neighbour's helper.
     log: str
     pace: float  # Seconds that a match took it.
@@ -73,7 +73,7 @@ def check(
     limits: Limits,
     warden: Warden,
     patrol: Patrol,
-) -> Outcome:
+) -> CheckResult:
     entrant, problem = submission.entrant, submission.problem
     trials = [Trial(table, checked_seed(None), problem=problem) for table in tables]
     pace = 0.0
@@ -86,7 +86,7 @@ def check(
         else:
             pace = _try_out(trials, launches, limits, warden, patrol)
     if submission.source.imported and not submission.named and all(trial.problem for trial in trials):
-        return Outcome([], "", 0.0)
+        return CheckResult([], "", 0.0)
     entries: list[Entry] = []
     lines = []
     for trial in trials:
@@ -101,7 +101,7 @@ def check(
             lines.append(f"{table.game}: {reason if is_new else 'failed in the same way.'}")
         entry = Entry(table.id, entrant, str(submission.source.path))
         entries.append(replace(entry, status="failed", reason=reason) if reason else entry)
-    return Outcome(entries, "\n".join(lines), pace)
+    return CheckResult(entries, "\n".join(lines), pace)
 
 
 def _try_out(
@@ -130,7 +130,7 @@ def _try_out(
     return pace
 
 
-def why_rejected(outcome: Outcome, tables: Sequence[Table], played_before: Sequence[str]) -> str | None:
+def why_rejected(outcome: CheckResult, tables: Sequence[Table], played_before: Sequence[str]) -> str | None:
     """It must pass somewhere, and wherever the live version plays, unless it gives that game up."""
     by_id = {table.id: table for table in tables}
     failed = [each for each in outcome.entries if each.reason not in (None, _unclaimed(by_id[each.table_id]))]
@@ -138,6 +138,15 @@ def why_rejected(outcome: Outcome, tables: Sequence[Table], played_before: Seque
         return (failed or outcome.entries)[0].reason
     lost = (entry for entry in failed if entry.table_id in played_before)
     return next((f"in {by_id[entry.table_id].game}, {entry.reason}" for entry in lost), None)
+
+
+def why_sitting_out(failures: Mapping[str, str | None], tables: Sequence[Table]) -> str | None:
+    """To leave out a game by choice is no news, unless it leaves the bot with none."""
+    out = [table for table in tables if failures[table.id]]
+    unwilling = [table for table in out if failures[table.id] != _unclaimed(table)]
+    if not (told := out if len(out) == len(tables) else unwilling):
+        return None
+    return f"sits out {', '.join(table.game for table in told)}: {failures[(unwilling or out)[0].id]}"
 
 
 def _unclaimed(table: Table) -> str:

@@ -13,14 +13,14 @@ from arena.entrants.finder import Submission
 from arena.entrants.roster import Roster
 from arena.hosting.building.installer import InstallError
 from arena.hosting.containment.warden import Warden
-from arena.league.bouts import Bouts
-from arena.league.checks import check
-from arena.league.clerk import Clerk
+from arena.league.async_store import AsyncStore
+from arena.league.checks import check, why_sitting_out
+from arena.league.pairings import Pairings
 from arena.league.standings import Standings
 from arena.store.bots import load_bot
 from arena.store.database import Store
-from arena.store.handins import Handin
-from arena.store.league import entries_of, save_entries, withdraw_all_but_live
+from arena.store.league import entries_of, save_access, save_entries, withdraw_all_but_live
+from arena.store.submissions import SubmissionRecord, note_sitting_out
 from arena.submissions.discovery import Source
 from arena.submissions.snapshot import Bot
 
@@ -34,8 +34,8 @@ class Field:
         settings: Settings,
         roster: Roster,
         warden: Warden,
-        clerk: Clerk,
-        bouts: Bouts,
+        db: AsyncStore,
+        pairings: Pairings,
         standings: Standings,
     ) -> None:
         self.run = run
@@ -43,64 +43,74 @@ class Field:
         self.roster = roster
         self.warden = warden
         self.seated: set[Entrant] = set()  # With any that could not be installed, and so sit out.
-        self._clerk = clerk
-        self._bouts = bouts
+        self._db = db
+        self._pairings = pairings
         self._standings = standings
         self._installing = trio.CapacityLimiter(_INSTALLED_AT_ONCE)
 
-    async def seat(self, handin: Handin) -> None:
+    async def seat(self, record: SubmissionRecord) -> None:
         """A live version: one that has just passed its check, or was live before a restart."""
-        entrant = handin.entrant
-        passed = await self._clerk.run(entries_of, self.run.id, entrant)
+        entrant = record.entrant
         try:
-            bot = self.roster.bots.get(entrant) or await self._clerk.run(load_bot, entrant)
-            if untried := [table for table in self.run.tables if table.id not in passed]:
-                found = await trio.to_thread.run_sync(
-                    lambda: (
-                        check(
-                            self.roster, _stored(bot), untried, self.run.limits, self.warden, _patrol
-                        ).entries
-                    ),
-                    limiter=self._installing,
-                )
-                await self._clerk.run(save_entries, self.run, found)
-                passed |= {entry.table_id: not entry.reason for entry in found}
-                for entry in found:
-                    if entry.reason:
-                        self.settings.say(f"Warning: {entrant} sits out a game: {entry.reason}")
-            tables = [table for table in self.run.tables if passed[table.id]]
+            bot = self.roster.bots.get(entrant) or await self._db.run(load_bot, entrant)
+            failures = await self._failures(bot, is_retry=bool(record.reason))
+            tables = [table for table in self.run.tables if not failures[table.id]]
+            reason = why_sitting_out(failures, self.run.tables)
             await trio.to_thread.run_sync(
                 self.roster.install, bot, tables, self.warden, _patrol, limiter=self._installing
             )
         except (InstallError, ArenaError) as error:
-            self.settings.say(f"Warning: {entrant} is live, but sits out until the next start: {error}")
-            tables = []
+            tables, reason = [], f"sits out until the league's next start: {error}"
+        if reason:
+            self.settings.say(f"Warning: {entrant} is live, but {reason}")
+        if reason != record.reason:
+            await self._db.run(note_sitting_out, record.id, reason)
+        if (access := self.roster.access) != self.run.access:
+            self.run.access = access
+            await self._db.run(save_access, self.run.id, access)
         self.seated.add(entrant)
         for table in tables:
-            self._bouts.enter(table, entrant, handin.pace or 0.0, self._standings.results_of(table, entrant))
+            self._pairings.enter(
+                table, entrant, record.pace or 0.0, self._standings.results_of(table, entrant)
+            )
             self._standings.enter(table, entrant)
 
+    async def _failures(self, bot: Bot, is_retry: bool) -> dict[str, str | None]:
+        """By table. One that sat out is tried again at each start, since the cause may have been mended."""
+        known = await self._db.run(entries_of, self.run.id, bot.entrant)
+        tables = [each for each in self.run.tables if each.id not in known or (is_retry and known[each.id])]
+        if not tables:
+            return known
+        result = await trio.to_thread.run_sync(
+            lambda: check(self.roster, _stored(bot), tables, self.run.limits, self.warden, _patrol),
+            limiter=self._installing,
+        )
+        await self._db.run(save_entries, self.run, result.entries)
+        return known | {entry.table_id: entry.reason for entry in result.entries}
+
     async def keep_only(self, live: Collection[Entrant], busy: Collection[str]) -> None:
-        """The others stop playing, and their files go once their last bout is over."""
+        """The others stop playing, and their files go once their last pairing is over."""
         gone = self._standings.entrants().union(self.seated).difference(live)
         for entrant in gone:
             self.seated.discard(entrant)
-            self._bouts.leave(entrant)
+            self._pairings.leave(entrant)
             self._standings.leave(entrant)
         if gone:
-            await self._clerk.run(withdraw_all_but_live, self.run.id)
+            await self._db.run(withdraw_all_but_live, self.run.id)
         for entrant in list(self.roster.bots):
-            in_use = entrant in live or entrant.name in busy or self._bouts.playing_since(entrant) is not None
+            in_use = (
+                entrant in live or entrant.name in busy or self._pairings.playing_since(entrant) is not None
+            )
             if not in_use:
                 await trio.to_thread.run_sync(self.roster.forget, entrant)
 
 
-def tables_played(store: Store, league: int, live: Sequence[Handin]) -> list[str]:
+def tables_played(store: Store, league: int, live: Sequence[SubmissionRecord]) -> list[str]:
     return [
         table_id
-        for handin in live
-        for table_id, passed in entries_of(store, league, handin.entrant).items()
-        if passed
+        for record in live
+        for table_id, failure in entries_of(store, league, record.entrant).items()
+        if not failure
     ]
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,9 +13,18 @@ from arena.core.text import counted, loose_name
 from arena.core.tournament import now
 from arena.defaults import DB
 from arena.league.class_list import read_class_list
+from arena.league.hiding import LABEL
 from arena.store.database import Store, open_store
-from arena.store.handins import handins_of, retire_handins
-from arena.store.members import drop_member, member_names, save_member
+from arena.store.members import (
+    Account,
+    accounts,
+    add_member,
+    drop_member,
+    member_names,
+    removed_names,
+    replace_token,
+)
+from arena.store.submissions import retire_submissions, submissions_with, uploads_of
 from arena.submissions.discovery import built_in
 
 LONGEST_NAME = 80
@@ -32,6 +41,7 @@ class Member:
     uploads: int
     last_upload: str | None
     reason: str | None
+    sits_out: str | None = None  # Where and why the live version does not play.
 
 
 def add_members(
@@ -49,48 +59,79 @@ def add_members(
     wanted = _checked_names(typed + ([] if csv is None else read_class_list(Path(csv), column)))
     with open_store(Path(db), create=True) as store, store.writing():
         known = set(map(loose_name, member_names(store)))
-        tokens = {name: _issue_token(store, name) for name in wanted if loose_name(name) not in known}
-    if on_message and (kept := [name for name in wanted if name not in tokens]):
-        listed = ", ".join(kept[:8]) + ", ..." * (len(kept) > 8)
-        on_message(f"Left as they were, with their tokens: {counted(len(kept), 'member')} ({listed}).")
+        # A roster goes on listing those whom the organiser has removed.
+        barred = set(map(loose_name, removed_names(store))) - known - set(map(loose_name, typed))
+        tokens = {name: _new_token() for name in wanted if loose_name(name) not in known | barred}
+        _refuse_names_of_bots(store, tokens)
+        for name, token in tokens.items():
+            add_member(store, name, token)
+    say = on_message or (lambda _: None)
+    if kept := [name for name in wanted if loose_name(name) in known]:
+        say(f"Left as they were, with their tokens: {counted(len(kept), 'member')} ({_listed(kept)}).")
+    if removed := [name for name in wanted if loose_name(name) in barred]:
+        say(
+            f"Not added, since they were removed: {_listed(removed)}. `arena members add NAME` adds one anew."
+        )
     return tokens
 
 
 def read_members(*, db: AnyPath = DB) -> list[Member]:
     """Who has handed in, and what failed."""
     with open_store(Path(db)) as store, store.atomic():
-        return [_member(store, name) for name in member_names(store)]
+        return [_member(store, account) for account in accounts(store)]
 
 
 def reset_members(names: Sequence[str], db: Path) -> dict[str, str]:
     with open_store(db) as store, store.writing():
-        return {name: _issue_token(store, name) for name in _found(store, names)}
+        tokens = {member: _new_token() for member in _found(store, names)}
+        for member, token in tokens.items():
+            replace_token(store, member, token)
+    return {member.name: token for member, token in tokens.items()}
 
 
 def remove_members(names: Sequence[str], db: Path) -> list[str]:
     """Their tokens stop working and their bots retire. Their history stays."""
     with open_store(db) as store, store.writing():
         found = _found(store, names)
-        for name in found:
-            drop_member(store, name)
-            retire_handins(store, name, f"the organiser removed this member on {now()[:10]}")
-    return found
+        for member in found:
+            drop_member(store, member)
+            retire_submissions(
+                store, member.name, member.id, f"the organiser removed this member on {now()[:10]}"
+            )
+    return [member.name for member in found]
 
 
 def retire_members(names: Sequence[str], db: Path) -> list[str]:
     """Their bots play no more, until they upload another."""
     with open_store(db) as store, store.writing():
         found = _found(store, names)
-        for name in found:
-            if not retire_handins(store, name, f"the organiser retired it on {now()[:10]}"):
+        for number, name in found:
+            if not retire_submissions(store, name, number, f"the organiser retired it on {now()[:10]}"):
                 raise UsageError(f"{name} has no live bot to retire; `arena members list` shows who has")
-    return found
+    return [member.name for member in found]
 
 
-def _issue_token(store: Store, name: str) -> str:
-    token = f"arena_{secrets.token_hex(16)}"  # No spreadsheet takes it for a number, and no shell for a flag.
-    save_member(store, name, token)
-    return token
+def _new_token() -> str:
+    return f"arena_{secrets.token_hex(16)}"  # No spreadsheet takes it for a number, and no shell for a flag.
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:8]) + ", ..." * (len(names) > 8)
+
+
+def _refuse_names_of_bots(store: Store, names: Iterable[str]) -> None:
+    built = built_in()
+    own = {loose_name(each.bot) for each in submissions_with(store, "live") if not each.is_upload}
+    for name in names:
+        if loose_name(name) in built:
+            clash = "a built-in bot"
+        elif loose_name(name) in own:
+            clash = "one of the league's own bots"
+        elif LABEL.fullmatch(loose_name(name)):
+            clash = "how the page shows a hidden bot"
+        else:
+            continue
+        raise UsageError(f"{name} is {clash}, and nobody was added; give that member another name")
 
 
 def _checked_names(typed: Sequence[str]) -> list[str]:
@@ -101,15 +142,12 @@ def _checked_names(typed: Sequence[str]) -> list[str]:
             f"that is {len(typed):,} names, and a league takes {MOST_MEMBERS:,}; split the class"
         )
     names: dict[str, str] = {}
-    taken = built_in()
     for text in typed:
         name = " ".join(unicodedata.normalize("NFC", text).split())
         if not (0 < len(name) <= LONGEST_NAME and name.translate(_JOINERS).isprintable()):
             raise UsageError(
                 f"{text[:100]!r} is no good as a name; use 1 to {LONGEST_NAME} visible characters"
             )
-        if loose_name(name) in taken:
-            raise UsageError(f"{name} is a built-in bot; give that member another name")
         if loose_name(name) in names:
             raise UsageError(
                 f"{name} is there twice, and nobody was added; tell the two apart, or with a roster, give "
@@ -119,20 +157,20 @@ def _checked_names(typed: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
-def _found(store: Store, typed: Sequence[str]) -> list[str]:
+def _found(store: Store, typed: Sequence[str]) -> list[Account]:
     if not typed:
         raise UsageError("say which member; `arena members list` shows them")
-    known = {loose_name(name): name for name in member_names(store)}
+    known = {loose_name(account.name): account for account in accounts(store)}
     for name in typed:
         if loose_name(name) not in known:
-            raise UsageError(f"no member is called {name!r}; {suggest(name, known.values())}")
+            raise UsageError(f"no member is called {name!r}; {suggest(name, member_names(store))}")
     return list(dict.fromkeys(known[loose_name(name)] for name in typed))
 
 
-def _member(store: Store, name: str) -> Member:
-    uploads = [each for each in handins_of(store, name) if each.is_upload]
-    if not uploads:
-        return Member(name, "none", None, 0, None, None)
-    live, last = next((each.version for each in uploads if each.status == "live"), None), uploads[0]
+def _member(store: Store, account: Account) -> Member:
+    if not (uploads := uploads_of(store, account.id)):
+        return Member(account.name, "none", None, 0, None, None)
+    live, last = next((each for each in uploads if each.status == "live"), None), uploads[0]
     status = "retired" if last.status == "replaced" else last.status
-    return Member(name, status, live, len(uploads), last.received, last.reason)
+    version, sits_out = (live.version, live.reason) if live else (None, None)
+    return Member(account.name, status, version, len(uploads), last.received, last.reason, sits_out)

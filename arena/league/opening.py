@@ -1,39 +1,159 @@
-"""Finding the stored league that a command goes on with, or starting one."""
+"""Going on with the stored league, of whose settings each flag changes one, or starting a league."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
 
-from arena.core.records import Entrant, Table
-from arena.core.settings import Settings
+from arena.core.access import Access
+from arena.core.limits import KIB, MIB, Limits
+from arena.core.records import Entrant
+from arena.core.seeds import run_seed
+from arena.core.settings import Say, absolute_paths
 from arena.core.tournament import Tournament
+from arena.league.hiding import rules_for
+from arena.runs.live import tables_like
 from arena.store.database import Store
-from arena.store.league import latest_league, save_league
+from arena.store.league import LeagueSettings, latest_league, save_league
+from arena.submissions.discovery import BOTS_FOLDER, built_in
+
+_NO_BOTS = "none"
+_DECIDING_LIMITS = ("startup_time", "memory", "cores", "max_line")
 
 
-def open_league(
-    store: Store, settings: Settings, tables: Sequence[Table], against: Sequence[Entrant]
-) -> Tournament:
-    """Matches under other limits say little about these, so other limits start another league."""
-    run = Tournament(settings.seed, list(tables), None, limits=settings.limits, access=settings.access)
+@dataclass(frozen=True)
+class Flags:
+    """What the organiser typed. Whatever is None or empty was left out."""
+
+    game: str | None = None
+    variant: str | None = None
+    players: int | None = None
+    options: Mapping[str, str] | None = None
+    move_time: float | None = None
+    folders: Sequence[Path] = ()
+    with_bots: Sequence[str] = ()
+    against: Sequence[str] = ()
+    hide: Sequence[str] = ()
+    unhide: Sequence[str] = ()
+    close_at: datetime | Literal["never"] | None = None
+    uploads_an_hour: int | None = None
+    limits: Mapping[str, Any] = field(default_factory=dict)
+    trust: Sequence[str] = ()
+    sandbox: bool = False
+    sandbox_allow: Sequence[Path] = ()
+
+
+def apply_flags(stored: LeagueSettings, flags: Flags, say: Say) -> LeagueSettings:
+    if stored.assumed:
+        stored = _as_the_flags_tell(stored, flags)
+    folders, default_field = absolute_paths(flags.folders) or stored.folders, False
+    if stored.default_field and not flags.folders:
+        folders, default_field = [each for each in folders if Path(each).is_dir()], True
+        folders = folders or absolute_paths([BOTS_FOLDER])
+    rules = [*rules_for(flags.hide, hidden=True), *rules_for(flags.unhide, hidden=False)]
+    access = replace(stored.access, strict=False) if flags.trust else stored.access
+    return LeagueSettings(
+        tables=tables_like(
+            stored.tables, flags.game, flags.variant, flags.players, flags.options, flags.move_time, say
+        ),
+        default_field=default_field,
+        folders=folders,
+        with_bots=_lasting(flags.with_bots) if flags.with_bots else stored.with_bots,
+        against=_lasting(flags.against) if flags.against else stored.against,
+        hiding=[*(rule for rule in stored.hiding if rule not in rules), *rules],
+        uploads_an_hour=flags.uploads_an_hour or stored.uploads_an_hour,
+        close_at=None if flags.close_at == "never" else flags.close_at or stored.close_at,
+        limits=replace(stored.limits, **flags.limits),
+        access=access | Access(tuple(absolute_paths(flags.sandbox_allow)), strict=flags.sandbox),
+    )
+
+
+def _as_the_flags_tell(stored: LeagueSettings, flags: Flags) -> LeagueSettings:
+    """The command that used to start the league knows better than what was assumed about it."""
+    return replace(
+        stored,
+        with_bots=[] if flags.folders else stored.with_bots,
+        hiding=[] if flags.hide else stored.hiding,
+        close_at=None if flags.sandbox else stored.close_at,
+    )
+
+
+def _lasting(typed: Sequence[str]) -> list[str]:
+    """So that they mean the same bots from any folder. A path may have values after it."""
+
+    def is_path(bot: str) -> bool:
+        return bot.partition(":")[0] not in built_in() and any(
+            map(os.path.exists, (bot, bot.rpartition(":")[0]))
+        )
+
+    return [str(Path(bot).absolute()) if is_path(bot) else bot for bot in typed if bot != _NO_BOTS]
+
+
+def open_league(store: Store, settings: LeagueSettings, against: Sequence[Entrant]) -> Tournament:
+    """Matches under other limits say little about these, so other limits start another league.
+
+    Each start takes a new seed, so that neither a kill nor a restored backup brings a deal back.
+    """
     with store.writing():
         last = latest_league(store)
-        if last and _conditions(last) == _conditions(run):
-            last.limits, last.access, run = run.limits, run.access, last
-        run.against = sorted(against)
-        save_league(store, run)
-    if last and last is not run:
-        settings.say(
-            f"League {last.id} had other limits, so league {run.id} starts with no matches. "
-            "The live versions carry over."
-        )
-    run.tables, run.entries = list(tables), []  # A league's entries are looked up one at a time.
+        goes_on = last and not last.run.void and not _limit_changes(last.settings.limits, settings.limits)
+        run = last.run if last and goes_on else Tournament("", [], None)
+        run.seed, run.against = run_seed(None, "fresh"), sorted(against)
+        run.tables, run.limits, run.access = list(settings.tables), settings.limits, settings.access
+        save_league(store, run, settings)
+    run.entries = []  # A league's entries are looked up one at a time.
     return run
 
 
-def _conditions(run: Tournament) -> object:
-    """Showing the sandbox one more runtime, for a late member, changes nothing for the others."""
-    return (
-        run.limits.startup_time,
-        run.limits.memory,
-        run.limits.max_line,
-        run.limits.cores,
-    )
+def describe_changes(old: LeagueSettings, new: LeagueSettings) -> Iterator[str]:
+    """Each with what it does to the ratings."""
+    if limits := _limit_changes(old.limits, new.limits):
+        yield (
+            f"{'; '.join(limits)}. Matches under other limits do not count, so a new league starts with "
+            "none. It has the same members, live versions and other settings."
+        )
+    for table in old.tables:
+        if table not in new.tables:
+            yield f"{table.title} is played no more. Its ratings stay, and count again if it comes back."
+    for table in new.tables:
+        if table not in old.tables:
+            yield f"{table.title} is played from now on. Only matches at that very table count for it."
+    joins = "A bot that leaves takes its matches out of the ratings, and the others stay."
+    stay = "The ratings stay."
+    for flag, before, after, effect in (
+        ("--bots", _listed(old.folders), _listed(new.folders), joins),
+        ("--with", _listed(old.with_bots), _listed(new.with_bots), joins),
+        ("--against", _listed(old.against), _listed(new.against), joins),
+        ("--close-at", moment_text(old.close_at), moment_text(new.close_at), stay),
+        ("--uploads-an-hour", old.uploads_an_hour, new.uploads_an_hour, stay),
+        ("--log-size", _limit_text(old.limits, "log_size"), _limit_text(new.limits, "log_size"), stay),
+        ("--sandbox-allow", _listed(old.access.allowed), _listed(new.access.allowed), stay),
+        ("--sandbox", *("on" if each.access.strict else "off" for each in (old, new)), stay),
+    ):
+        if before != after and not (old.assumed and flag in ("--bots", "--with", "--against")):
+            yield f"{flag} was {before}, and is now {after}. {effect}"
+
+
+def moment_text(moment: datetime | None) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M %Z}" if moment else "never"
+
+
+def _listed(words: Sequence[str]) -> str:
+    return ", ".join(words) or _NO_BOTS
+
+
+def _limit_changes(old: Limits, new: Limits) -> list[str]:
+    return [
+        f"--{name.replace('_', '-')} was {_limit_text(old, name)}, and is now {_limit_text(new, name)}"
+        for name in _DECIDING_LIMITS
+        if getattr(old, name) != getattr(new, name)
+    ]
+
+
+def _limit_text(limits: Limits, name: str) -> str:
+    value = getattr(limits, name) or 0
+    if name in ("startup_time", "cores"):
+        return f"{value:g}"
+    return f"{value / MIB:g}M" if value >= MIB else f"{value / KIB:g}K"

@@ -2,30 +2,31 @@
 
 import re
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 import trio
 
 from arena.core.errors import ArenaError, UsageError
-from arena.core.records import Table
-from arena.core.settings import AnyPath, Settings
+from arena.core.settings import Say, Settings, make_settings
 from arena.entrants.preparation import open_roster
 from arena.entrants.workspace import Workspace
 from arena.hosting.containment.warden import Warden
 from arena.league.admissions import Admissions
-from arena.league.bouts import Bouts
-from arena.league.clerk import Clerk
+from arena.league.async_store import AsyncStore
+from arena.league.fair_executor import FairExecutor
 from arena.league.field import Field
-from arena.league.hiding import Hiding
-from arena.league.lanes import Lanes
-from arena.league.opening import open_league
+from arena.league.hiding import Hiding, refuse_unknown, rules_for
+from arena.league.opening import Flags, apply_flags, describe_changes, moment_text, open_league
+from arena.league.pairings import Pairings
 from arena.league.recorder import Recorder
 from arena.league.standings import Standings
-from arena.league.state import League, Terms
+from arena.league.state import League
 from arena.league.watcher import Watcher
 from arena.league.web.app import make_app
 from arena.league.web.connections import address_of, listen, serve_connections
@@ -36,73 +37,132 @@ from arena.runs.executors import connect
 from arena.runs.opponents import refuse_too_few_opponents
 from arena.scheduling.engine import Engine
 from arena.store.database import Store, check_destination, open_if_there, open_store
-from arena.store.handins import first_handins, handins_with
-from arena.store.league import entries_of, first_free_round, withdraw_all_but_live
+from arena.store.league import (
+    LeagueSettings,
+    StoredLeague,
+    entries_of,
+    first_free_round,
+    latest_league,
+    withdraw_all_but_live,
+)
 from arena.store.members import member_names
+from arena.store.submissions import SubmissionRecord, first_submissions, submissions_with
 from arena.workers.executor import ungrouped
+
+
+def can_confine() -> bool:
+    return sys.platform == "linux"
+
 
 _LOOK_INTERVAL = 0.1
 _ANY_LEAGUE = 0  # No tournament has this number, so its lock is free to mean "a server uses this database".
 
 
 @dataclass(frozen=True)
-class Plan:
-    tables: Sequence[Table]
-    folders: Sequence[AnyPath]
-    with_bots: Sequence[AnyPath]
-    against: Sequence[AnyPath]
-    hide: Sequence[str]
-    terms: Terms
+class Site:
+    """Where the league runs. None of it is stored, so that no start listens further than it is told to."""
+
+    db: Path
     host: str
     port: int
     allowed_hosts: Sequence[str]
+    jobs: int | None
+    cluster: str | None
 
 
-def serve(plan: Plan, settings: Settings, on_ready: Callable[[str], None]) -> None:
+def serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C or SIGTERM. `on_ready` gets the address."""
     try:
-        _serve(plan, settings, on_ready)
+        _serve(flags, site, say, on_ready)
     except ArenaError as error:  # The engine and the store give a tournament's remedy.
         raise type(error)(re.sub("run `arena resume[^`]*`", "start the league again", str(error))) from None
 
 
-def _serve(plan: Plan, settings: Settings, on_ready: Callable[[str], None]) -> None:
-    check_destination(settings.db)
-    watcher, hiding = Watcher(settings, plan.folders, plan.with_bots, plan.against), Hiding(plan.hide)
-    refuse_too_few_opponents(watcher.opponents, plan.tables[0].players)
-    with open_if_there(settings.db) as store:
-        members = member_names(store)
-    hiding.refuse_unknown(watcher.found, members, watcher.folders)
-    if clash := {each.source.name for each in watcher.opponents}.intersection(members):
-        raise UsageError(f"{min(clash)} is both a member and a fixed opponent; rename that bot")
-    settings = settings.with_fields([*watcher.folders, *plan.against])
+def _serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) -> None:
+    check_destination(site.db)
+    with open_if_there(site.db) as store:
+        last, members, earlier = latest_league(store), member_names(store), first_submissions(store)
+    chosen = apply_flags(last.settings if last else LeagueSettings(), flags, say)
+    settings = make_settings(
+        site.db,
+        say,
+        limits=chosen.limits,
+        trust=flags.trust,
+        sandbox_allow=flags.sandbox_allow,
+        jobs=site.jobs,
+        cluster=site.cluster,
+    )
+    settings = replace(settings, access=chosen.access).with_fields([*chosen.folders, *chosen.against])
+    watcher = _find_bots(settings, chosen, flags, members, earlier)
     with ExitStack() as stack:
         with open_roster(settings, watcher.found, "scratch"):  # A sandbox that cannot work is refused first.
-            listener = stack.enter_context(listen(plan.host, plan.port))
-        hosts = trusted_hosts(listener, plan.host, plan.allowed_hosts)
+            listener = stack.enter_context(listen(site.host, site.port))
+        hosts = trusted_hosts(listener, site.host, site.allowed_hosts)
         make_executor = stack.enter_context(connect(settings))
         stack.enter_context(_alone(settings))
         stores = [stack.enter_context(open_store(settings.db, create=True)) for _ in range(3)]
-        run = open_league(stores[0], settings, plan.tables, [each.entrant for each in watcher.opponents])
+        run = open_league(stores[0], chosen, [each.entrant for each in watcher.opponents])
         settings = settings.for_tournament(run)
         stack.enter_context(Workspace(settings.db).holding(run.id))
         roster = stack.enter_context(open_roster(settings, watcher.found, run.id))
-        writer, reader, rater = map(Clerk, stores)
-        bouts, standings = Bouts(run, first_free_round(stores[0], run.id)), Standings(rater, run)
-        field = Field(run, settings, roster, stack.enter_context(Warden()), writer, bouts, standings)
+        writer, reader, rater = map(AsyncStore, stores)
+        pairings, standings = Pairings(run, first_free_round(stores[0], run.id)), Standings(rater, run)
+        field = Field(run, settings, roster, stack.enter_context(Warden()), writer, pairings, standings)
+        hiding = Hiding(chosen.hiding)
         admissions = Admissions(field, writer, hiding)
         admissions.offer(watcher.found)
-        league = League(run, settings, plan.terms, standings, admissions, hiding, reader, writer)
+        league = League(
+            run,
+            settings,
+            chosen.uploads_an_hour,
+            chosen.close_at,
+            can_confine(),
+            standings,
+            admissions,
+            hiding,
+            reader,
+            writer,
+        )
         _recall(stores[0], league)
         engine = Engine(
-            bouts, Lanes(make_executor(roster), bouts), Recorder(writer, run, bouts, standings.add)
+            pairings,
+            FairExecutor(make_executor(roster), pairings),
+            Recorder(writer, run, pairings, standings.add),
         )
         stop = stack.enter_context(deferred_interrupts())
         for store in stores:
             store.hurry = stop
         on_ready(address_of(listener))
+        _state_changes(last, chosen, say)
         _state_plan(league, watcher, members)
-        trio.run(_run, league, engine, bouts, watcher, listener, hosts, stop)
+        trio.run(_run, league, engine, pairings, watcher, listener, hosts, stop)
+
+
+def _find_bots(
+    settings: Settings,
+    chosen: LeagueSettings,
+    flags: Flags,
+    members: Sequence[str],
+    earlier: Sequence[SubmissionRecord],
+) -> Watcher:
+    for flag, typed, paths in (
+        ("--bots", flags.folders or chosen.default_field, chosen.folders),
+        ("--against", flags.against, chosen.against),
+    ):
+        for path in (Path(each.partition(":")[0]) for each in paths if not typed):
+            if path.is_absolute() and not (path.exists() or any(map(Path.is_file, path.parents))):
+                raise UsageError(
+                    f"the league's {flag} {path} is gone; put it back, or give {flag} its new path"
+                )
+    watcher = Watcher(settings, chosen, just_named=bool(flags.with_bots))
+    refuse_too_few_opponents(watcher.opponents, chosen.tables[0].players)
+    bots = [(each.source.name, str(each.source.path)) for each in watcher.found]
+    bots += [(each.bot, each.origin) for each in earlier] + [(name, "") for name in members]
+    rules = [*rules_for(flags.hide, hidden=True), *rules_for(flags.unhide, hidden=False)]
+    refuse_unknown(rules, bots, watcher.folders)
+    if clash := {each.source.name for each in watcher.opponents}.intersection(members):
+        raise UsageError(f"{min(clash)} is both a member and a fixed opponent; rename that bot")
+    return watcher
 
 
 @contextmanager
@@ -117,30 +177,46 @@ def _alone(settings: Settings) -> Iterator[None]:
 def _recall(store: Store, league: League) -> None:
     """So that the first leaderboard is the last one, and the matchmaker knows what has been played."""
     withdraw_all_but_live(store, league.run.id)
-    for handin in first_handins(store):
-        league.hiding.learn(handin)
-    for handin in handins_with(store, "live"):
-        passed = entries_of(store, league.run.id, handin.entrant)
+    for record in first_submissions(store):
+        league.hiding.learn(record)
+    for record in submissions_with(store, "live"):
+        failures = entries_of(store, league.run.id, record.entrant)
         for table in league.run.tables:
-            if passed.get(table.id):
-                league.standings.enter(table, handin.entrant)
+            if table.id in failures and not failures[table.id]:
+                league.standings.enter(table, record.entrant)
+
+
+def _state_changes(last: StoredLeague | None, chosen: LeagueSettings, say: Say) -> None:
+    if not last:
+        return
+    if last.run.void:
+        say(f"League {last.run.id} is void, so a new one starts with its settings and no matches.")
+    if last.settings.assumed:
+        say(
+            "This league did not store its deadline or its hidden bots. Unless a flag has said otherwise, "
+            "uploads are closed and your own bots are hidden. Both are stored from now on."
+        )
+    for change in describe_changes(last.settings, chosen):
+        say(change)
 
 
 def _state_plan(league: League, watcher: Watcher, members: Sequence[str]) -> None:
     say = league.settings.say
     games = ", ".join(table.game for table in league.run.tables)
-    folders = ", ".join(map(str, watcher.folders))
+    folders = ", ".join(map(str, watcher.folders)) or "no folder"
     say(f"League {league.run.id} plays {games}, and watches {folders}. Ctrl-C stops it.")
-    if (closed := league.why_closed()) and (members or league.terms.close_at):
-        say(f"Warning: {closed}.")
-    elif league.terms.close_at:
-        say(f"Uploads close at {league.terms.close_at:%Y-%m-%d %H:%M %Z}.")
+    if labels := [f"{name} as {label}" for name, label in league.hiding.labels.items()]:
+        say(f"The page shows {', '.join(labels)}. --unhide BOT shows one by its name.")
+    if (closed := league.why_closed()) and (members or league.close_at):
+        say(f"Warning: {closed}." + " --close-at TIME or --close-at never opens them." * league.can_confine)
+    elif league.close_at:
+        say(f"Uploads close at {moment_text(league.close_at)}.")
 
 
 async def _run(
     league: League,
     engine: Engine,
-    bouts: Bouts,
+    pairings: Pairings,
     watcher: Watcher,
     listener: socket.socket,
     hosts: Sequence[str] | None,
@@ -160,5 +236,5 @@ async def _run(
             while not stop.is_set():
                 await trio.sleep(_LOOK_INTERVAL)
                 is_quiet = league.admissions.has_looked and not league.admissions.busy
-                league.standings.resting = is_quiet and bouts.resting and not bouts.finished
+                league.standings.resting = is_quiet and pairings.resting and not pairings.finished
             nursery.cancel_scope.cancel()

@@ -7,12 +7,12 @@ import trio
 
 from arena.core.records import Entrant, Table
 from arena.core.tournament import Tournament
-from arena.league.bouts import Bout, Earlier
-from arena.league.clerk import Clerk
+from arena.league.async_store import AsyncStore
+from arena.league.pairings import Earlier, Pairing
 from arena.queries.leaderboard import Leaderboard, Rating, field_leaderboard
 from arena.ratings.tally import Tally
 from arena.store.database import Store
-from arena.store.league import Place, bouts_among, fold_bout, save_places
+from arena.store.league import Place, fold_pairing, pairings_among, save_places
 
 _LOOK_INTERVAL = 0.25
 _SHORTEST_PAUSE = 1.0
@@ -29,7 +29,9 @@ class _Working:
     tally: Tally
     live: set[Entrant] = field(default_factory=set)
     unfolded: list[range] = field(default_factory=list)
-    folded: set[int] = field(default_factory=set)  # The first rounds of bouts that a refold has just taken.
+    folded: set[int] = field(
+        default_factory=set
+    )  # The first rounds of pairings that a refold has just taken.
     changed: bool = False
     lost_a_bot: bool = False
     exact: bool = True  # It is the fold of the live bots' matches, in schedule order.
@@ -37,12 +39,12 @@ class _Working:
 
 
 class Standings:
-    def __init__(self, clerk: Clerk, run: Tournament) -> None:
+    def __init__(self, db: AsyncStore, run: Tournament) -> None:
         self.boards = {table.id: field_leaderboard(table, Tally(table.players), ()) for table in run.tables}
         self.revision = 0  # Of the boards.
         self.refreshes = 0  # Of their figures.
         self.resting = False
-        self._clerk = clerk
+        self._db = db
         self._run = run
         self._tables = {table.id: _Working(table, Tally(table.players)) for table in run.tables}
 
@@ -75,9 +77,9 @@ class Standings:
                 self.boards[table_id] = _only_live(self.boards[table_id], working.live)
         self.revision += 1
 
-    def add(self, bout: Bout, rounds: range) -> None:
-        working = self._tables[bout.table.id]
-        if working.live.issuperset(bout.members):
+    def add(self, pairing: Pairing, rounds: range) -> None:
+        working = self._tables[pairing.table.id]
+        if working.live.issuperset(pairing.members):
             working.unfolded.append(rounds)
             working.changed, working.exact = True, False
 
@@ -102,9 +104,9 @@ class Standings:
             if refold:
                 working.exact, working.lost_a_bot = True, False
                 unfolded = []  # The refold takes those of them whose bots are still live.
-                seconds = await self._clerk.run(self._refold, working, live)
+                seconds = await self._db.run(self._refold, working, live)
                 working.refold_due = trio.current_time() + _REFOLD_PAUSE_IN_COSTS * seconds
-            board, seconds = await self._clerk.run(self._summarise, working, live, unfolded)
+            board, seconds = await self._db.run(self._summarise, working, live, unfolded)
             newcomers = [Rating(*entrant) for entrant in sorted(working.live - live)]
             board = replace(board, ratings=board.ratings + newcomers)
             self.boards[working.table.id] = _only_live(board, working.live)
@@ -113,10 +115,10 @@ class Standings:
 
     def _refold(self, store: Store, working: _Working, live: frozenset[Entrant]) -> float:
         began = thread_time()
-        bouts = bouts_among(store, self._run.id, working.table, live)
-        working.tally, working.folded = Tally(working.table.players), {rounds.start for rounds in bouts}
-        for rounds in bouts:
-            fold_bout(store, self._run.id, rounds, working.tally)
+        pairings = pairings_among(store, self._run.id, working.table, live)
+        working.tally, working.folded = Tally(working.table.players), {rounds.start for rounds in pairings}
+        for rounds in pairings:
+            fold_pairing(store, self._run.id, rounds, working.tally)
         return thread_time() - began
 
     def _summarise(
@@ -124,7 +126,7 @@ class Standings:
     ) -> tuple[Leaderboard, float]:
         for rounds in unfolded:
             if rounds.start not in working.folded:
-                fold_bout(store, self._run.id, rounds, working.tally)
+                fold_pairing(store, self._run.id, rounds, working.tally)
         began = thread_time()
         board = field_leaderboard(working.table, working.tally, live, "elo")
         places = [

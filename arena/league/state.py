@@ -6,32 +6,29 @@ from datetime import UTC, datetime
 from arena.core.settings import Settings
 from arena.core.tournament import Tournament
 from arena.league.admissions import Admissions
-from arena.league.clerk import Clerk
+from arena.league.async_store import AsyncStore
 from arena.league.hiding import Hiding
+from arena.league.opening import moment_text
 from arena.league.standings import Standings
-
-
-@dataclass(frozen=True)
-class Terms:
-    """On which uploads are taken."""
-
-    uploads_an_hour: int
-    close_at: datetime | None
 
 
 @dataclass(frozen=True)
 class League:
     run: Tournament
     settings: Settings
-    terms: Terms
+    uploads_an_hour: int
+    close_at: datetime | None
+    can_confine: bool
     standings: Standings
     admissions: Admissions
     hiding: Hiding
-    reader: Clerk
-    writer: Clerk
+    reader: AsyncStore
+    writer: AsyncStore
 
     def why_closed(self) -> str | None:
         """Why no upload is taken just now."""
-        if self.terms.close_at and datetime.now(UTC) >= self.terms.close_at:
-            return f"uploads closed at {self.terms.close_at:%Y-%m-%d %H:%M %Z}"
+        if not self.can_confine:
+            return "this league takes no uploads, since its server's system cannot confine a bot; Linux can"
+        if self.close_at and datetime.now(UTC) >= self.close_at:
+            return f"uploads closed at {moment_text(self.close_at)}"
         return None

@@ -10,12 +10,13 @@ from time import thread_time
 import trio
 
 from arena.core.errors import UsageError
-from arena.core.settings import AnyPath, Settings
+from arena.core.settings import Settings
 from arena.entrants.field import as_field
 from arena.entrants.finder import Submission
 from arena.entrants.preparation import open_finder
 from arena.runs.opponents import fixed_opponents
-from arena.submissions.discovery import BOTS_FOLDER
+from arena.store.league import LeagueSettings
+from arena.submissions.discovery import DEFAULT_OPPONENTS, built_in
 from arena.submissions.listing import files_below
 
 _LOOK_INTERVAL = 0.4
@@ -24,23 +25,24 @@ _MOST_FILES = 50_000
 
 
 class Watcher:
-    def __init__(
-        self,
-        settings: Settings,
-        folders: Sequence[AnyPath],
-        with_bots: Sequence[AnyPath],
-        against: Sequence[AnyPath],
-    ) -> None:
-        """Without `folders`, the field is the default one, as in a tournament."""
-        self.folders = [Path(folder) for folder in folders] or [BOTS_FOLDER]
-        self._is_default = not folders
+    def __init__(self, settings: Settings, league: LeagueSettings, just_named: bool) -> None:
+        """A missing bot of --with is an error if it was `just_named`, and otherwise retires."""
+        self.folders = list(map(Path, league.folders))
         self._said: set[str] = set()
         self._say = settings.say
         self._settings = replace(settings, say=self._say_once)
+        self._is_default = league.default_field
         self._seen = self._look()
+        self._named: list[Submission] = []
         with open_finder(self._settings) as finder:
-            self.opponents = fixed_opponents(finder, against)
-            self._named = [finder.find(str(bot)) for bot in with_bots]
+            self.opponents = fixed_opponents(finder, league.against)
+            for bot in league.with_bots:
+                try:
+                    self._named.append(finder.find(bot, broken_too=not just_named))
+                except UsageError as error:
+                    if just_named:
+                        raise
+                    self._say(f"Warning: --with {bot} is left out: {error}")
         self.found = self._gather()
 
     async def keep_watching(self, offer: Callable[[Sequence[Submission]], None]) -> None:
@@ -62,10 +64,12 @@ class Watcher:
 
     def _gather(self) -> list[Submission]:
         with open_finder(self._settings) as finder:
-            if self._is_default:
-                found = finder.default_field()
-            else:
-                found = [each for folder in self.folders for each in finder.in_folder(folder)]
+            found = [
+                finder.find(str(built_in()[name].path)) for name in DEFAULT_OPPONENTS if self._is_default
+            ]
+            for folder in self.folders:
+                if folder.is_dir() or not self._is_default:
+                    found += finder.in_folder(folder)
         taken = {each.source.path for each in self.opponents}
         # One version a name is live, so a named bot that lies in a watched folder follows its edits.
         others = {each.source.path: each for each in (*self._named, *found) if each.source.path not in taken}

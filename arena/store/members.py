@@ -1,9 +1,17 @@
 """A league's members. A token is stored only as its hash."""
 
 from hashlib import sha256
+from typing import NamedTuple
 
 from arena.core.tournament import now
 from arena.store.database import Store
+
+
+class Account(NamedTuple):
+    """Uploads belong to the id. A name can be given out again, once its member is removed."""
+
+    id: int
+    name: str
 
 
 def _hashed(token: str) -> str:
@@ -11,23 +19,31 @@ def _hashed(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
 
 
+def accounts(store: Store) -> list[Account]:
+    rows = store.execute("SELECT id, name FROM members WHERE removed IS NULL ORDER BY name")
+    return list(map(Account._make, rows))
+
+
 def member_names(store: Store) -> list[str]:
-    return [name for (name,) in store.execute("SELECT name FROM members WHERE removed IS NULL ORDER BY name")]
+    return [account.name for account in accounts(store)]
 
 
-def save_member(store: Store, name: str, token: str) -> None:
-    """Any earlier token of that name stops working."""
-    store.execute(
-        """INSERT INTO members VALUES (:name, :hash, :now, NULL)
-           ON CONFLICT (name) DO UPDATE SET token_hash = :hash, removed = NULL""",
-        {"name": name, "hash": _hashed(token), "now": now()},
-    )
+def removed_names(store: Store) -> list[str]:
+    return [name for (name,) in store.execute("SELECT name FROM members WHERE removed IS NOT NULL")]
 
 
-def drop_member(store: Store, name: str) -> None:
-    store.execute("UPDATE members SET token_hash = NULL, removed = ? WHERE name = ?", [now(), name])
+def add_member(store: Store, name: str, token: str) -> None:
+    store.table("members").insert({"name": name, "token_hash": _hashed(token), "added": now()})
 
 
-def member_with(store: Store, token: str) -> str | None:
-    name: str | None = store.value("SELECT name FROM members WHERE token_hash = ?", _hashed(token))
-    return name
+def replace_token(store: Store, member: Account, token: str) -> None:
+    store.execute("UPDATE members SET token_hash = ? WHERE id = ?", [_hashed(token), member.id])
+
+
+def drop_member(store: Store, member: Account) -> None:
+    store.execute("UPDATE members SET token_hash = NULL, removed = ? WHERE id = ?", [now(), member.id])
+
+
+def member_with(store: Store, token: str) -> Account | None:
+    row = store.execute("SELECT id, name FROM members WHERE token_hash = ?", [_hashed(token)]).fetchone()
+    return Account(*row) if row else None

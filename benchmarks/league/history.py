@@ -11,20 +11,18 @@ import random
 import statistics
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import arena
-from arena.core.limits import Limits
 from arena.core.records import Entrant, Match, match_id
 from arena.core.seating import seatings_of
-from arena.core.seeds import run_seed
-from arena.core.settings import make_settings
 from arena.core.tournament import Entry, Tournament
 from arena.games.registry import make_table
-from arena.league.bouts import MOST_DEALS
 from arena.league.checks import upload_origin
 from arena.league.opening import open_league
-from arena.store import handins, league
+from arena.league.pairings import MOST_DEALS
+from arena.store import league, submissions
 from arena.store.bots import save_bot
 from arena.store.database import Store, open_store
 from arena.submissions.snapshot import Bot, Snapshot
@@ -38,13 +36,11 @@ _MOVES = [0] * 80  # They give a row its usual size.
 def go_live(store: Store, run: Tournament, number: int, version: int) -> Entrant:
     name, files = f"m{number:02}", {"bot.py": BOT.format(number=number, version=version).encode()}
     bot = Bot(name, Snapshot("bot.py", files, frozenset()), upload_origin(name, "bot.py"))
-    added = handins.add_handin(store, name, bot.origin)
+    added = submissions.add_submission(store, name, bot.origin, number + 1)
     save_bot(store, bot)
     league.save_entries(store, run, [Entry(TABLE.id, bot.entrant, bot.origin)])
-    live = handins.Handin(
-        added.id, name, bot.origin, added.received, "live", bot.entrant.version, None, 0.003
-    )
-    handins.settle_handin(store, live, "")
+    live = replace(added, status="live", version=bot.entrant.version, pace=0.003)
+    submissions.settle_submission(store, live, "")
     return bot.entrant
 
 
@@ -52,14 +48,14 @@ def play(store: Store, run: Tournament, field: list[Entrant], first_round: int, 
     """Returns the next free round."""
     luck, stop = random.Random(1), first_round + matches // 2 // MOST_DEALS * MOST_DEALS
     for start in range(first_round, stop, MOST_DEALS):
-        members, bout = tuple(sorted(luck.sample(field, 2))), []
+        members, pairing = tuple(sorted(luck.sample(field, 2))), []
         seed = run.seed_for(members)
         for round_ in range(start, start + MOST_DEALS):
             for seating in seatings_of(TABLE, members):
                 seats = [members[index] for index in seating.order(round_)]
                 place = (run.id, seed, round_, seating.lineup, seating.rotation, seats)
                 result = (luck.choice([[0, 1], [1, 0]]), [2, 1], [40, 40], [[900, 90]] * 2, _MOVES)
-                bout.append(
+                pairing.append(
                     Match(
                         match_id(TABLE, seed, round_, seats, "tournament"),
                         TABLE,
@@ -68,28 +64,26 @@ def play(store: Store, run: Tournament, field: list[Entrant], first_round: int, 
                         *result,
                     )
                 )
-        league.save_bout(store, run.id, bout)
+        league.save_pairing(store, run.id, pairing)
     return stop
 
 
 def build(db: Path, generations: int, matches_each: int) -> None:
     arena.add_members([f"m{number:02}" for number in range(MEMBERS)], db=db)
-    settings = make_settings(db, None, seed=run_seed(1, "fresh"), limits=Limits(cores=1), sandbox=True)
     with open_store(db, create=True) as store:
-        run, next_round = open_league(store, settings, [TABLE], []), 0
+        run, next_round = open_league(store, league.LeagueSettings([TABLE]), []), 0
         with store.writing():
             veteran = go_live(store, run, 0, 0)
         for version in reversed(range(generations)):
             with store.writing():
                 field = [veteran, *(go_live(store, run, number, version) for number in range(1, MEMBERS))]
                 next_round = play(store, run, field, next_round, matches_each)
-        league.reserve_rounds(store, run.id, next_round)
 
 
 def measure(folder: Path) -> dict[str, float]:
     def cpu_seconds() -> float:
         began = time.process_time()
-        arena.read_ratings(rank_by="elo", db=folder / "arena.db")
+        arena.read_ratings(db=folder / "arena.db")
         return time.process_time() - began
 
     figures = {"Leaderboard from the database, CPU s": min(cpu_seconds() for _ in range(3))}

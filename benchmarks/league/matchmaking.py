@@ -16,8 +16,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy
 
 from arena.core.records import Entrant
-from arena.league.bouts import MOST_DEALS
 from arena.league.matchmaker import Matchmaker, Matrix, Rest
+from arena.league.pairings import MOST_DEALS
 from arena.ratings.strengths import Strengths
 
 ELO = 400 / log(10)

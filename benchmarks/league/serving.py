@@ -68,7 +68,7 @@ class Served:
 def serving(folder: Path) -> Iterator[Served]:
     """On FIKA, with the database `arena.db` in the folder."""
     (folder / "bots").mkdir(exist_ok=True)
-    flags = ["--game", "fika", "--bots", "bots", "--sandbox", "--port", "0", "--db", "arena.db"]
+    flags = ["--game", "fika", "--bots", "bots", "--port", "0", "--db", "arena.db"]
     command = [sys.executable, "-m", "arena", "serve", *flags]
     with (
         (folder / "serve.log").open("w") as log,

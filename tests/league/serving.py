@@ -51,6 +51,11 @@ class Server:
         assert self.address.startswith("http://127.0.0.1:")
         self.port = int(self.address.rpartition(":")[2])
 
+    def restart(self, *flags):
+        """With none of the flags that it had."""
+        self.arguments = ["serve", "--jobs", 1, *flags]
+        self.start()
+
     def stop(self):
         self.process.terminate()
         try:
@@ -75,7 +80,7 @@ class Server:
         kind = "multipart/form-data; boundary=edge"
         return self.ask("/api/submissions", "POST", body, member, **{"content_type": kind, **headers})
 
-    def hand_in(self, member, content, name="bot.py"):
+    def upload(self, member, content, name="bot.py"):
         """The submission, once its check is over."""
         answer = self.post(form(content, name), member)
         assert answer.status == 202, answer.text

@@ -7,24 +7,22 @@ import trio
 from trio.testing import MockClock
 
 from arena.core.records import Entrant, Match, match_id
-from arena.core.seeds import run_seed
-from arena.core.settings import make_settings
 from arena.games.registry import make_table
-from arena.league.bouts import Bouts
-from arena.league.clerk import Clerk
-from arena.league.lanes import Lanes
+from arena.league.async_store import AsyncStore
+from arena.league.fair_executor import FairExecutor
 from arena.league.matchmaker import Rest
 from arena.league.opening import open_league
+from arena.league.pairings import Pairings
 from arena.league.recorder import Recorder
 from arena.league.standings import Standings
 from arena.scheduling.engine import Engine
-from arena.store.league import first_free_round
+from arena.store.league import LeagueSettings, first_free_round
 from arena.workers.batch import Receipt
 
 TABLE = make_table("fika")
 
 
-class AtOnce(Clerk):
+class AtOnce(AsyncStore):
     """A mock clock would jump ahead while a thread works."""
 
     async def run(self, job, *arguments):
@@ -33,31 +31,33 @@ class AtOnce(Clerk):
 
 class Simulated:
     def __init__(self, store, workers=2, rest=Rest(fewest=150, most=300)):  # noqa: B008
-        settings = make_settings(store.path, None, seed=run_seed(None, "fresh"))
-        self.run = open_league(store, settings, [TABLE], [])
-        self.bouts = Bouts(self.run, first_free_round(store, self.run.id), rest)
+        self.run = open_league(store, LeagueSettings([TABLE]), [])
+        self.pairings = Pairings(self.run, first_free_round(store, self.run.id), rest)
         self.standings = Standings(AtOnce(store), self.run)
-        self.recorder = Recorder(AtOnce(store), self.run, self.bouts, self.standings.add)
+        self.recorder = Recorder(AtOnce(store), self.run, self.pairings, self.standings.add)
         self.workers = workers
         self.seconds = {}  # That each name takes in a match.
         self.spent = Counter()
         self.seen = []  # Each round and rotation that was played.
+        self.dealt = set()  # The same, with their seeds.
         self.broken_rounds = set()
         self.has_process = set()  # Of each entrant that has played since the workers last ended.
 
     def enter(self, name, seconds=0.005, seems=None, version="v1"):
         self.seconds[name] = seconds
-        self.bouts.enter(TABLE, Entrant(name, version), seems or seconds)
+        self.pairings.enter(TABLE, Entrant(name, version), seems or seconds)
         self.standings.enter(TABLE, Entrant(name, version))
 
     def leave(self, name, version="v1"):
-        self.bouts.leave(Entrant(name, version))
+        self.pairings.leave(Entrant(name, version))
         self.standings.leave(Entrant(name, version))
 
     def during(self, story):
         async def main():
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(Engine(self.bouts, Lanes(self, self.bouts), self.recorder).run)
+                nursery.start_soon(
+                    Engine(self.pairings, FairExecutor(self, self.pairings), self.recorder).run
+                )
                 with trio.fail_after(10_000):
                     await story()
                 nursery.cancel_scope.cancel()
@@ -65,7 +65,7 @@ class Simulated:
         trio.run(main, clock=MockClock(autojump_threshold=0))
 
     async def until_rest(self):
-        while not self.bouts.resting or self.bouts.finished:  # noqa: ASYNC110
+        while not self.pairings.resting or self.pairings.finished:  # noqa: ASYNC110
             await trio.sleep(0.5)
 
     async def capacity(self):
@@ -82,6 +82,7 @@ class Simulated:
             await trio.sleep(sum(times))
             self.spent.update(dict(zip((each.name for each in entrants), times, strict=True)))
             self.seen.append((round_, seating.rotation))
+            self.dealt.add((batch.seed, round_, seating.rotation))
             ranks = random.Random(2 * round_ + seating.rotation).choice([[0, 1], [1, 0]])
             place = (batch.tournament, batch.seed, round_, seating.lineup, seating.rotation)
             number = match_id(TABLE, batch.seed, round_, entrants, "tournament")

@@ -10,7 +10,7 @@ from arena.entrants.preparation import open_finder, open_roster
 from arena.games.registry import make_table
 from arena.hosting.containment.warden import Warden
 from arena.league import checks
-from arena.league.checks import Outcome, unpacked, upload_origin, why_rejected
+from arena.league.checks import CheckResult, unpacked, upload_origin, why_rejected
 from tests.support import bot_source
 
 TABLES = FIKA, DICY = make_table("fika"), make_table("dicy-cards")
@@ -54,7 +54,7 @@ def test_a_new_version_may_not_break_a_game_that_the_live_one_plays(reasons, pla
         Entry(table.id, Entrant("ana", "v"), "", reason=reason)
         for table, reason in zip(TABLES, reasons, strict=True)
     ]
-    assert why_rejected(Outcome(entries, "", 0), TABLES, played_before) == rejected_for
+    assert why_rejected(CheckResult(entries, "", 0), TABLES, played_before) == rejected_for
 
 
 @pytest.mark.parametrize(

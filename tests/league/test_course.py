@@ -1,7 +1,5 @@
 """A class's league, from uploads through a kill to the marks."""
 
-import pytest
-
 import arena
 from arena.league.members import retire_members
 from tests.league.serving import Server, form
@@ -11,9 +9,7 @@ from tests.support import bot_source, needs, wait_until
 @needs("bwrap")
 def test_from_uploads_through_a_kill_to_the_marks(desk):
     desk.bot("staff/sage.py", act="choice = 0")
-    server = Server(
-        desk, "--sandbox", "--against", "staff/sage.py", members=["ana", "ben", "cy", "dee", "eve"]
-    )
+    server = Server(desk, "--against", "staff/sage.py", members=["ana", "ben", "cy", "dee", "eve"])
     secret = desk.write("secret", "")
     confined = bot_source(top=f"assert not os.path.exists({str(secret)!r})")
     desk.write("ana.py", confined)
@@ -22,10 +18,10 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     assert "is live" in desk.run("submit", "ana.py", *to, "--token", server.tokens["ana"]).stdout
     refused = desk.run("submit", "broken.py", *to, env={"ARENA_TOKEN": server.tokens["ana"]}, code=1)
     assert "SyntaxError" in refused.stdout
-    retired = server.hand_in("cy", bot_source(salt=3))
+    retired = server.upload("cy", bot_source(salt=3))
     wait_until(lambda: "cy" in server.versions())
-    server.hand_in("cy", "def (")
-    server.hand_in("eve", bot_source(salt=4))
+    server.upload("cy", "def (")
+    server.upload("eve", bot_source(salt=4))
     retire_members(["cy", "eve"], desk.db)
     assert server.submission("cy", retired["id"])["status"] == "replaced"
     ana = wait_until(lambda: (now := server.versions()).keys() == {"ana", "sage"} and now["ana"])
@@ -34,9 +30,7 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     server.process.kill()
     wait_until(lambda: not desk.survivors())
     before = {match_id for (match_id,) in desk.query("SELECT id FROM matches")}
-    assert "add --sandbox" in desk.run("serve", "--game", "quick", "--port", 0, code=2).stderr
-    server.arguments += ["--close-at", "2020-01-01 12:00"]
-    server.start()
+    server.restart("--close-at", "2020-01-01 12:00")
     assert server.checked("ben", accepted)["status"] == "live"
     late = server.post(form(confined), "dee")
     assert (late.status, "closed at 2020-01-01" in late.json["error"]) == (403, True)
@@ -60,10 +54,7 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
         ("eve", "retired", 1, False),
     ]
 
-    with pytest.raises(arena.UsageError, match="only in the sandbox"):
-        arena.run_tournament("fika", bots=[f"ana@{ana}", "random"], db=desk.db)
     final = desk.run("tournament", "--live", "--game", "quick", "--rounds", 2, "--move-time", 60, "--jobs", 1)
-    assert "sandboxed" in final.stderr and "differs from league 1 in --startup-time; --cores." in final.stderr
     assert "a move): 4 matches" in final.stdout
     assert {row.bot for row in arena.read_ratings(db=desk.db)[0].ratings} == {"ana", "ben", "sage"}
     marks = {mark.bot: mark for mark in arena.read_marks(db=desk.db)}

@@ -19,10 +19,10 @@ def maker_of(strengths, players=2, fixed=(), rest=None):
     return maker
 
 
-def play(maker, strengths, bouts=10_000, matches=64):
+def play(maker, strengths, pairings=10_000, matches=64):
     """Until it rests. Returns the line-ups, by name."""
     random, lineups = numpy.random.default_rng(1), []
-    while len(lineups) < bouts and (choice := maker.choose()):
+    while len(lineups) < pairings and (choice := maker.choose()):
         names = [member.name for member in choice.members]
         merits = [strengths[name] for name in names] + random.gumbel(size=(matches, len(names)))
         maker.record(choice.members, (-merits).argsort().argsort().tolist())
@@ -44,9 +44,9 @@ def test_the_matches_go_to_the_pair_whose_order_is_in_doubt_and_then_it_rests():
 def test_a_newcomer_plays_until_it_is_placed_before_anyone_else_and_meets_several_rivals():
     strengths = {f"old{number}": 0 for number in range(8)}
     maker = maker_of(strengths)
-    play(maker, strengths, bouts=40)
+    play(maker, strengths, pairings=40)
     maker.enter(bot("new"))
-    first = play(maker, strengths | {"new": 3}, bouts=-(-PROVISIONAL_MATCHES // 64))
+    first = play(maker, strengths | {"new": 3}, pairings=-(-PROVISIONAL_MATCHES // 64))
     assert all("new" in lineup for lineup in first)
     assert len(set(first)) == len(first)
     assert not maker.choose().has_newcomer
@@ -57,7 +57,7 @@ def test_a_replaced_version_takes_its_matches_along():
     maker = maker_of(strengths)
     play(maker, strengths)
     maker.leave(bot("b"))
-    maker.record((bot("a"), bot("b")), [(0, 1)])  # A bout that was still under way.
+    maker.record((bot("a"), bot("b")), [(0, 1)])  # A pairing that was still under way.
     assert set(play(maker, strengths)) == {("a", "c")}
 
 

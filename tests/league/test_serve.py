@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import arena
 from arena.cli import app
-from tests.league.serving import Server, form
+from tests.league.serving import Server
 from tests.support import wait_until
 
 LOWEST, HIGHEST = "choice = 0", "choice = len(message['legal']) - 1"
@@ -17,10 +17,8 @@ def test_saved_bots_play_until_the_table_rests_and_a_restart_goes_on(desk):
     desk.bot("low", act=LOWEST)
     desk.bot("mine", act=HIGHEST)
     desk.bot("spare", act=LOWEST, salt=1)
-    server = Server(desk, members=["ana"])
+    server = Server(desk)
     first = wait_until(lambda: len(versions := server.versions()) == 3 and versions)
-    refusal = server.post(form("print()"), "ana")
-    assert (refusal.status, "--sandbox" in refusal.json["error"]) == (403, True)
 
     desk.bot("mine", act="raise KeyError('private words')")
     wait_until(lambda: "failed its check" in server.ask("/").text)
@@ -54,7 +52,7 @@ def test_saved_bots_play_until_the_table_rests_and_a_restart_goes_on(desk):
 
     stored, ratings = desk.stored(), server.ask("/api/ratings").json
     server.stop()
-    server.start()
+    server.restart()
     assert server.ask("/api/ratings").json == ratings
     server.wait_for_rest()
     assert desk.stored() == stored
@@ -69,6 +67,7 @@ def test_saved_bots_play_until_the_table_rests_and_a_restart_goes_on(desk):
         (["--close-at", "2031-05-30"], "a date and time"),
         (["--uploads-an-hour", "0"], "from 1 to"),
         (["--hide", "gredy"], "did you mean greedy"),
+        (["--unhide", "gredy"], "did you mean greedy"),
         (["--allow-host", "*.example.org"], "takes one name"),
         (["--bots", "nowhere"], "nowhere"),
         (["--game", "dicy-cards", "--players", "3", "--against", "greedy"], "needs 2 fixed opponents"),

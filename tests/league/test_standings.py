@@ -35,7 +35,7 @@ def test_a_replaced_version_leaves_the_board_with_its_matches_and_keeps_its_last
     assert (places["v1"].elo, places["v2"].elo) == (before[old].elo, after[new].elo)
 
 
-def test_a_bout_that_was_stored_just_before_its_bot_left_is_not_counted(store):
+def test_a_pairing_that_was_stored_just_before_its_bot_left_is_not_counted(store):
     league = Simulated(store)
     for name in "abc":
         league.enter(name)
@@ -50,12 +50,12 @@ def test_a_bout_that_was_stored_just_before_its_bot_left_is_not_counted(store):
     assert [row.matches for row in league.standings.boards[TABLE.id].ratings] == [among, among]
 
 
-def test_a_bots_page_lists_a_few_matches_of_each_last_bout_and_a_loss_first(store):
+def test_a_bots_page_lists_a_few_matches_of_each_last_pairing_and_a_loss_first(store):
     league = Simulated(store)
     for name in "ab":
         league.enter(name)
     league.during(league.until_rest)
     entrant, newest = Entrant("b", "v1"), max(read_matches(store), key=lambda match: match.round)
-    listed = latest_matches(store, league.run.id, TABLE, entrant, bouts=3, each=4)
+    listed = latest_matches(store, league.run.id, TABLE, entrant, pairings=3, each=4)
     assert len({match.id for match in listed}) == 12 and newest.id in [match.id for match in listed[:4]]
     assert [match.ranks[match.entrants.index(entrant)] for match in listed[::4]] == [1, 1, 1]

@@ -16,7 +16,7 @@ from arena.league.web.uploads import PRIVATE, Uploads
 
 def make_app(league: League, replays: Replays) -> Starlette:
     pages, uploads, cache = Pages(league), Uploads(league), Cache()
-    films = Cache()  # Drawing a match takes a while, and must not hold up the other pages.
+    replay_cache = Cache()  # Drawing a match takes a while, and must not hold up the other pages.
 
     async def home(request: Request) -> Response:
         return await cache.answer(request, "home", pages.revision(), pages.home)
@@ -42,7 +42,7 @@ def make_app(league: League, replays: Replays) -> Starlette:
         async def page() -> str:
             return pages.render("match.html", "matches", replays=[await replays.draw(found)])
 
-        return await films.answer(request, found.id, None, page)
+        return await replay_cache.answer(request, found.id, None, page)
 
     async def review(request: Request) -> Response:
         found = await replays.find(request.path_params["id"])

@@ -13,6 +13,7 @@ from arena import __version__
 from arena.core.records import Table
 from arena.games.registry import game_class, open_game
 from arena.league.client import MAX_UPLOAD
+from arena.league.hiding import HIDDEN_VERSION
 from arena.league.matchmaker import PROVISIONAL_MATCHES
 from arena.league.state import League
 from arena.league.web.assets import STARTERS
@@ -22,13 +23,20 @@ from arena.ratings.summary import HeadToHead
 from arena.report.web.captions import Caption, caption_of
 from arena.report.web.page import environment
 from arena.store.database import Store
-from arena.store.handins import Handin, check_log, handins_of, latest_handins
-from arena.store.league import Outline, Place, latest_matches, log_of, places_of
+from arena.store.league import ListedMatch, Place, latest_matches, log_of, places_of
+from arena.store.members import Account
+from arena.store.submissions import (
+    SubmissionRecord,
+    check_log,
+    latest_submissions,
+    submissions_of,
+    uploads_of,
+)
 
 _MOST_VERSIONS = 100
 _MOST_UPLOADS = 20
-_LISTED_BOUTS = 8
-_LISTED_A_BOUT = 4
+_LISTED_PAIRINGS = 8
+_LISTED_A_PAIRING = 4
 
 
 class BotAtTable(NamedTuple):
@@ -36,9 +44,9 @@ class BotAtTable(NamedTuple):
     row: Rating | None  # Of its live version, as is `place`.
     place: int | None
     field: int
-    versions: Sequence[tuple[Handin, Place | None]]
+    versions: Sequence[tuple[SubmissionRecord, Place | None]]
     pairs: Sequence[HeadToHead]
-    matches: Sequence[Outline]
+    matches: Sequence[ListedMatch]
 
 
 class Pages:
@@ -66,19 +74,18 @@ class Pages:
             "replays": [],
             "version": __version__,
             "resting": league.standings.resting,
-            "takes_uploads": True,
             "closed": league.why_closed(),
-            "close_at": league.terms.close_at,
+            "close_at": league.close_at,
             "provisional_below": PROVISIONAL_MATCHES,
-            "hidden": league.hiding.is_label,
+            "hidden_version": HIDDEN_VERSION,
         }
         return self._templates.get_template(template).render(common | values)
 
     async def home(self) -> str:
         league = self._league
-        latest = await league.reader.run(latest_handins)
-        for handin in latest:
-            league.hiding.learn(handin)
+        latest = await league.reader.run(latest_submissions)
+        for record in latest:
+            league.hiding.learn(record)
         shown = [each for each in latest if not league.hiding.hides(each.bot)]
         return self.render(
             "home.html",
@@ -94,12 +101,11 @@ class Pages:
 
     async def bot(self, name: str) -> str:
         league = self._league
-        handins = await league.reader.run(handins_of, name)
-        versions = [each for each in handins if each.status in ("live", "replaced", "retired")][
-            :_MOST_VERSIONS
-        ]
-        for handin in versions:
-            league.hiding.learn(handin)
+        submissions = await league.reader.run(submissions_of, name)
+        went_live = [each for each in submissions if each.status in ("live", "replaced", "retired")]
+        versions = [each for each in went_live if each.member == went_live[0].member][:_MOST_VERSIONS]
+        for record in versions:
+            league.hiding.learn(record)
         if not versions or league.hiding.hides(name):
             raise HTTPException(404, "no bot of that name has a page in this league")
         tables = [await league.reader.run(self._at_table, board, versions) for board in self._boards()]
@@ -124,18 +130,25 @@ class Pages:
         )
 
     async def sign_in(self) -> str:
-        return self.render("me.html", "me", most_bytes=MAX_UPLOAD, rate=self._league.terms.uploads_an_hour)
+        return self.render("me.html", "me", most_bytes=MAX_UPLOAD, rate=self._league.uploads_an_hour)
 
-    async def own_uploads(self, member: str) -> str:
-        def read(store: Store) -> tuple[list[tuple[Handin, str]], str]:
-            uploads = [each for each in handins_of(store, member) if each.is_upload]
-            logs = (
-                log_of(store, self._league.run.id, each.entrant) for each in uploads if each.status == "live"
-            )
-            return [(each, check_log(store, each.id)) for each in uploads[:_MOST_UPLOADS]], next(logs, "")
-
-        uploads, stderr = await self._league.reader.run(read)
-        return self.render("uploads.html", "me", member=member, uploads=uploads, stderr=stderr)
+    async def own_uploads(self, member: Account) -> str:
+        league = self._league
+        uploads = await league.reader.run(uploads_of, member.id)
+        live = next((each for each in uploads if each.status == "live"), None)
+        if uploads:
+            league.hiding.learn(uploads[0])
+        return self.render(
+            "uploads.html",
+            "me",
+            member=member.name,
+            label=league.hiding.labels.get(member.name),
+            live=live,
+            uploads=await league.reader.run(
+                lambda store: [(each, check_log(store, each.id)) for each in uploads[:_MOST_UPLOADS]]
+            ),
+            stderr=await league.reader.run(log_of, league.run.id, live) if live else "",
+        )
 
     def _boards(self) -> list[Leaderboard]:
         hiding = self._league.hiding
@@ -144,7 +157,7 @@ class Pages:
             for board in self._league.standings.boards.values()
         ]
 
-    def _at_table(self, store: Store, board: Leaderboard, versions: Sequence[Handin]) -> BotAtTable:
+    def _at_table(self, store: Store, board: Leaderboard, versions: Sequence[SubmissionRecord]) -> BotAtTable:
         run, hiding, table, latest = self._league.run, self._league.hiding, board.table, versions[0]
         rated = [row for row in board.ratings if row.matches]
         row = next((row for row in board.ratings if row.entrant == latest.entrant), None)
@@ -163,9 +176,9 @@ class Pages:
             self._matches(store, table, latest),
         )
 
-    def _matches(self, store: Store, table: Table, handin: Handin) -> list[Outline]:
+    def _matches(self, store: Store, table: Table, record: SubmissionRecord) -> list[ListedMatch]:
         run, hiding = self._league.run, self._league.hiding
-        listed = latest_matches(store, run.id, table, handin.entrant, _LISTED_BOUTS, _LISTED_A_BOUT)
+        listed = latest_matches(store, run.id, table, record.entrant, _LISTED_PAIRINGS, _LISTED_A_PAIRING)
         return [
             each._replace(id="", entrants=list(map(hiding, each.entrants)))
             if hiding.hides(*(entrant.name for entrant in each.entrants))

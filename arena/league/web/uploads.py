@@ -17,9 +17,9 @@ from arena.league.checks import upload_origin
 from arena.league.client import MAX_UPLOAD, TOO_LARGE
 from arena.league.state import League
 from arena.store.database import Store
-from arena.store.handins import Handin, add_handin, check_log, find_handin, upload_times
 from arena.store.league import log_of
-from arena.store.members import member_with
+from arena.store.members import Account, member_with
+from arena.store.submissions import SubmissionRecord, add_submission, check_log, find_submission, uploads_of
 
 PRIVATE = {"cache-control": "no-store"}
 
@@ -33,13 +33,15 @@ _HOW = "send one script or archive, as the multipart field `file`"
 class Uploads:
     def __init__(self, league: League) -> None:
         self._league = league
-        self._arriving: Counter[str] = Counter()
+        self._arriving: Counter[Account] = Counter()
 
-    async def member_of(self, request: Request) -> str:
+    async def member_of(self, request: Request) -> Account:
         """Only a header carries a token. No cookie does, so another site has nothing to borrow."""
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and (name := await self._league.reader.run(member_with, token.strip())):
-            return name
+        if scheme.lower() == "bearer" and (
+            found := await self._league.reader.run(member_with, token.strip())
+        ):
+            return found
         problem = "that is no member's token" if token.strip() else "no token was sent"
         raise HTTPException(401, f"{problem}; ask the organiser for yours", {"www-authenticate": "Bearer"})
 
@@ -59,7 +61,7 @@ class Uploads:
             with trio.fail_after(_MOST_SECONDS):
                 form = await _counted(request).form(max_files=1, max_fields=8, max_part_size=KIB)
             try:
-                handin = await self._accept(request, member, form.get("file"))
+                record = await self._accept(request, member, form.get("file"))
             finally:
                 await form.close()
         except (ClientDisconnect, trio.TooSlowError):
@@ -69,7 +71,7 @@ class Uploads:
         finally:
             self._arriving[member] -= 1
         self._league.admissions.wake()
-        return JSONResponse(_told(handin), 202, PRIVATE)
+        return JSONResponse(_told(record), 202, PRIVATE)
 
     async def status(self, request: Request) -> Response:
         member, number = await self.member_of(request), request.path_params["id"]
@@ -78,7 +80,7 @@ class Uploads:
             raise HTTPException(404, "you have no submission with that id")
         return JSONResponse(found, headers=PRIVATE)
 
-    async def _accept(self, request: Request, member: str, file: object) -> Handin:
+    async def _accept(self, request: Request, member: Account, file: object) -> SubmissionRecord:
         if not isinstance(file, UploadFile):
             raise HTTPException(400, f"there is no file; {_HOW}")
         if (file.size or 0) > MAX_UPLOAD:
@@ -87,27 +89,30 @@ class Uploads:
         await self.member_of(request)  # Its token may have been withdrawn meanwhile.
         return await self._league.writer.run(self._store, member, file.filename or "", file.file)
 
-    def _store(self, store: Store, member: str, file_name: str, content: IO[bytes]) -> Handin:
+    def _store(self, store: Store, member: Account, file_name: str, content: IO[bytes]) -> SubmissionRecord:
         with store.writing():
             self._refuse_if_too_often(store, member)
-            return add_handin(store, member, upload_origin(member, file_name), content)
+            return add_submission(
+                store, member.name, upload_origin(member.name, file_name), member.id, content
+            )
 
-    def _read(self, store: Store, member: str, number: int) -> dict[str, Any] | None:
-        handin = find_handin(store, number)
-        if not (handin and handin.is_upload and handin.bot == member):
+    def _read(self, store: Store, member: Account, number: int) -> dict[str, Any] | None:
+        record = find_submission(store, number)
+        if not (record and record.member == member.id):
             return None
-        played = "" if handin.status == "rejected" else log_of(store, self._league.run.id, handin.entrant)
-        return {**_told(handin), "log": check_log(store, number), "stderr": played}
+        played = "" if record.status == "rejected" else log_of(store, self._league.run.id, record)
+        return {**_told(record), "log": check_log(store, number), "stderr": played}
 
     def _refuse_if_closed(self) -> None:
         if closed := self._league.why_closed():
             raise HTTPException(403, closed)
 
-    def _refuse_if_too_often(self, store: Store, member: str) -> None:
-        most, now = self._league.terms.uploads_an_hour, datetime.now(UTC)
-        times = upload_times(store, member, (now - _HOUR).isoformat(timespec="microseconds"))
+    def _refuse_if_too_often(self, store: Store, member: Account) -> None:
+        most, now = self._league.uploads_an_hour, datetime.now(UTC)
+        received = (datetime.fromisoformat(each.received) for each in uploads_of(store, member.id))
+        times = [each for each in received if each > now - _HOUR]
         if len(times) >= most:
-            seconds = int((datetime.fromisoformat(times[-most]) + _HOUR - now).total_seconds()) + 1
+            seconds = int((times[most - 1] + _HOUR - now).total_seconds()) + 1
             wait = counted(-(-seconds // 60), "minute")
             problem = (
                 f"this league takes {counted(most, 'upload')} an hour from each member; try again in {wait}"
@@ -130,7 +135,7 @@ def _counted(request: Request) -> Request:
     return Request(request.scope, receive)
 
 
-def _told(handin: Handin) -> dict[str, Any]:
-    status = "replaced" if handin.status == "retired" else handin.status
-    fields = {name: getattr(handin, name) for name in ("id", "bot", "reason", "version", "received")}
+def _told(record: SubmissionRecord) -> dict[str, Any]:
+    status = "replaced" if record.status == "retired" else record.status
+    fields = {name: getattr(record, name) for name in ("id", "bot", "reason", "version", "received")}
     return {**fields, "status": status}

@@ -16,7 +16,6 @@ def server(tmp_path_factory):
         desk.bot("open", act="choice = 0")
         desk.bot("secretive", act="choice = len(message['legal']) // 2")
         flags = (
-            "--sandbox",
             "--hide",
             "bots/secretive.py",
             "--uploads-an-hour",
@@ -26,8 +25,8 @@ def server(tmp_path_factory):
         )
         server = Server(desk, *flags, members=["ana", MARKUP, "ben", "eager", "clicker"])
         talks = f"print({OWN_LOG!r}, file=sys.stderr)  # {SOURCE}"
-        server.ana = server.hand_in("ana", bot_source(hello=talks, act="choice = len(message['legal']) - 1"))
-        server.hand_in(MARKUP, bot_source(), "<i>.py")
+        server.ana = server.upload("ana", bot_source(hello=talks, act="choice = len(message['legal']) - 1"))
+        server.upload(MARKUP, bot_source(), "<i>.py")
         wait_until(lambda: len(server.versions()) == 4 and "match?id=" in server.ask("/bot?name=ana").text)
         yield server
         server.stop()

@@ -26,13 +26,13 @@ def test_an_archive_goes_live_under_its_members_name_and_a_rejected_upload_leave
     with zipfile.ZipFile(buffer, "w") as archive:
         archive.writestr("homework/bot.py", bot_source(top="import helper"))
         archive.writestr("homework/helper.py", "")
-    good = server.hand_in("ben", buffer.getvalue(), "homework.zip")
+    good = server.upload("ben", buffer.getvalue(), "homework.zip")
     assert (good["status"], good["reason"], "quick: passed" in good["log"]) == ("live", None, True)
-    crashes = server.hand_in("ben", bot_source(act="raise KeyError('no such card')"))
+    crashes = server.upload("ben", bot_source(act="raise KeyError('no such card')"))
     assert (crashes["status"], "no such card" in crashes["reason"]) == ("rejected", True)
-    assert "damaged" in server.hand_in("ben", buffer.getvalue()[:-30], "cut.zip")["reason"]
+    assert "damaged" in server.upload("ben", buffer.getvalue()[:-30], "cut.zip")["reason"]
     wait_until(lambda: server.versions().get("ben") == good["version"])
-    assert server.hand_in("ben", bot_source(act="choice = 0"))["status"] == "live"
+    assert server.upload("ben", bot_source(act="choice = 0"))["status"] == "live"
     assert server.submission("ben", good["id"])["status"] == "replaced"
 
 

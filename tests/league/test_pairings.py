@@ -6,8 +6,9 @@ import trio
 
 from arena.core.records import Entrant
 from arena.league.matchmaker import Rest
-from arena.store.league import log_of
+from arena.store.database import open_store
 from arena.store.matches import read_matches
+from arena.store.tournaments import load_logs
 from tests.league.simulated import Simulated
 
 ENDLESS = Rest(fewest=10**9)
@@ -31,8 +32,23 @@ def test_only_whole_deals_are_stored_and_none_is_used_again_after_a_stop(store):
         second.enter(name)
     second.during(second.until_rest)
     assert second.run.id == first.run.id
-    assert len(set(first.seen + second.seen)) == len(first.seen + second.seen)
+    assert len(first.dealt | second.dealt) == len(first.seen + second.seen)
     assert len(deals_in(store)) == len(stored) + len(second.seen) / 2
+
+
+def test_a_restored_backup_repeats_no_deal(store, tmp_path):
+    def play(store):
+        league = Simulated(store)
+        league.enter("a")
+        league.enter("b")
+        league.during(league.until_rest)
+        return league
+
+    play(store)
+    store.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
+    with open_store(tmp_path / "backup.db") as backup:
+        lost, restored = play(store), play(backup)
+    assert lost.seen == restored.seen != [] and lost.dealt.isdisjoint(restored.dealt)
 
 
 def test_a_match_that_cannot_be_played_costs_its_deal_alone(store):
@@ -88,7 +104,7 @@ def test_a_log_waits_until_its_deal_is_over_in_every_seating(store):
     async def story():
         for _ in range(2):
             await trio.sleep(11)
-            logs.append(log_of(store, league.run.id, Entrant("a", "v1")))
+            logs.append(load_logs(store, league.run.id).get(Entrant("a", "v1"), ""))
 
     league.during(story)
     assert [set(log.split()) for log in logs] == [set(), {"0"}]

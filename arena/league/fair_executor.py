@@ -7,27 +7,27 @@ import trio
 
 from arena.core.records import Match
 from arena.hosting.pool import Logs
-from arena.league.bouts import Bouts
+from arena.league.pairings import Pairings
 from arena.workers.batch import Batch, Receipt
 from arena.workers.executor import Deliver, Executor
 
 
-class Lanes:
-    """It also tells the bouts what was played, and how long that took."""
+class FairExecutor:
+    """It also tells the pairings what was played, and how long that took."""
 
-    def __init__(self, executor: Executor, bouts: Bouts) -> None:
+    def __init__(self, executor: Executor, pairings: Pairings) -> None:
         self._executor = executor
-        self._bouts = bouts
+        self._pairings = pairings
         self._all = trio.CapacityLimiter(1)
         self._slow = trio.CapacityLimiter(1)
         self._has_workers = False
-        self._era = bouts.era  # Of the idle workers.
+        self._generation = pairings.generation  # Of the idle workers.
 
     async def capacity(self) -> int:
         workers = await self._executor.capacity()
-        self._all.total_tokens = self._bouts.workers = max(workers, 1)
-        self._slow.total_tokens = self._bouts.slow_workers()
-        if self._has_workers and self._bouts.resting:  # A league at rest holds no processes.
+        self._all.total_tokens = self._pairings.workers = max(workers, 1)
+        self._slow.total_tokens = self._pairings.slow_workers()
+        if self._has_workers and self._pairings.resting:  # A league at rest holds no processes.
             self._has_workers = False
             await self._executor.finish()
         return workers and workers + self._slow.statistics().tasks_waiting
@@ -38,23 +38,23 @@ class Lanes:
         def take(matches: Sequence[Match]) -> None:
             played.extend(matches)
             deliver(matches)
-            self._bouts.take(batch, matches)
+            self._pairings.take(batch, matches)
 
         async with AsyncExitStack() as stack:
-            if self._bouts.is_slow(batch.seating.table, batch.seating.members):
+            if self._pairings.is_slow(batch.seating.table, batch.seating.members):
                 await stack.enter_async_context(self._slow)
             await stack.enter_async_context(self._all)
-            era, logs = self._bouts.era, []
-            if era != self._era:
-                self._era = era
+            generation, logs = self._pairings.generation, []
+            if generation != self._generation:
+                self._generation = generation
                 logs = await self._executor.finish()
             began = trio.current_time()
             try:
                 receipt = await self._executor.play(batch, take)
             finally:
                 self._has_workers = True
-                self._bouts.charge(batch, played, trio.current_time() - began)
-            if era != self._era:  # This ends the worker that has just become idle.
+                self._pairings.charge(batch, played, trio.current_time() - began)
+            if generation != self._generation:  # This ends the worker that has just become idle.
                 logs += await self._executor.finish()
             receipt.logs += logs
         return receipt

@@ -1,6 +1,6 @@
 """The league as a source for the engine: whose turn it is, and for how many deals.
 
-A bout is one line-up over a few rounds, which no other bout has. So no deal is ever used again.
+A pairing is one line-up over a few rounds, which no other pairing has. So no deal is ever used again.
 """
 
 from collections import defaultdict
@@ -17,7 +17,7 @@ from arena.workers.batch import Batch
 MOST_DEALS = 32
 SLOW_MATCH = 2.0  # Seconds. Slower line-ups leave a worker to the others.
 
-_SEATING_SECONDS = 0.8  # What one rotation of a bout should take.
+_SEATING_SECONDS = 0.8  # What one rotation of a pairing should take.
 _OVERRUN_SECONDS = 10.0
 _ALLOWED_DEBT = 10.0
 _FAIR_SHARES = 2  # A bot may take this many even shares of the time before it owes any.
@@ -28,7 +28,7 @@ Earlier = Mapping[Entrant, tuple[int, float]]
 
 
 @dataclass(eq=False)
-class Bout:
+class Pairing:
     table: Table
     members: Lineup
     rounds: range
@@ -41,28 +41,28 @@ class Bout:
         return [match for deal in deals if len(deal) == self.table.players for match in deal]
 
 
-class Bouts:
-    """It is its own stop rule, which cuts a bout short when a bot turns out slower than it seemed."""
+class Pairings:
+    """It is its own stop rule, which cuts a pairing short when a bot turns out slower than it seemed."""
 
     def __init__(self, run: Tournament, first_round: int, rest: Rest | None = None) -> None:
         self.workers = 1
         self.next_round = first_round
-        self.finished: list[Bout] = []  # For the sink to take.
+        self.finished: list[Pairing] = []  # For the sink to take.
         self.idle = True  # Nothing more is worth starting, until something changes.
-        self.era = 0  # It rises when the workers must give up the processes that they keep.
+        self.generation = 0  # It rises when the workers must give up the processes that they keep.
         self._run = run
         self._fixed = {entrant.name for entrant in run.against}
         self._makers = {table.id: Matchmaker(table.players, self._fixed, rest) for table in run.tables}
         self._turns = list(run.tables)  # The one that has waited longest first.
-        self._open: dict[tuple[str, Lineup], Bout] = {}
+        self._open: dict[tuple[str, Lineup], Pairing] = {}
         self._paces: dict[tuple[str, Entrant], float] = {}  # Seconds of a match that are owed to this bot.
         self._debts: dict[str, float] = {}  # By name, so that sending a slow bot again clears nothing.
-        self._departed: set[tuple[str, Entrant]] = set()  # In this era.
+        self._departed: set[tuple[str, Entrant]] = set()  # In this generation.
         self._cut: set[tuple[str, Lineup]] = set()
 
     def enter(self, table: Table, entrant: Entrant, pace: float, earlier: Earlier | None = None) -> None:
         if (table.id, entrant) in self._departed:  # Its old processes stand in a folder that is deleted.
-            self._begin_era()
+            self._begin_generation()
         self._makers[table.id].enter(entrant, earlier)
         self._paces[table.id, entrant] = pace
         self._debts[entrant.name] = 0.0 if pace < _QUICK_MATCH else self._debts.get(entrant.name, 0.0)
@@ -74,12 +74,12 @@ class Bouts:
                 maker.leave(entrant)
                 self._departed.add((table_id, entrant))
         if len(self._departed) >= _MOST_DEPARTED:
-            self._begin_era()
+            self._begin_generation()
         self.idle = False
 
-    def _begin_era(self) -> None:
-        self.era += 1
-        # One that has a bout to finish may yet get a process in a new worker.
+    def _begin_generation(self) -> None:
+        self.generation += 1
+        # One that has a pairing to finish may yet get a process in a new worker.
         self._departed = {each for each in self._departed if self.playing_since(each[1]) is not None}
 
     @property
@@ -87,8 +87,8 @@ class Bouts:
         return self.idle and not self._open
 
     def playing_since(self, entrant: Entrant) -> int | None:
-        """The first round of its earliest bout that is under way."""
-        starts = (bout.rounds.start for bout in self._open.values() if entrant in bout.members)
+        """The first round of its earliest pairing that is under way."""
+        starts = (pairing.rounds.start for pairing in self._open.values() if entrant in pairing.members)
         return min(starts, default=None)
 
     def is_slow(self, table: Table, members: Lineup) -> bool:
@@ -100,17 +100,17 @@ class Bouts:
         return self.workers if 3 * slow >= len(self._paces) else max(self.workers - 1, 1)
 
     def take(self, batch: Batch, matches: Sequence[Match]) -> None:
-        if bout := self._bout_of(batch):
+        if pairing := self._pairing_of(batch):
             for match in matches:
-                bout.played[match.round].append(match)
-            if sum(map(len, bout.played.values())) == len(bout.rounds) * bout.table.players:
-                self._close(bout)
+                pairing.played[match.round].append(match)
+            if sum(map(len, pairing.played.values())) == len(pairing.rounds) * pairing.table.players:
+                self._close(pairing)
 
     def charge(self, batch: Batch, matches: Sequence[Match], seconds: float) -> None:
         """For a batch that has ended. Each bot pays for its own thinking, and an even part of the rest."""
         table, members = batch.seating.table, batch.seating.members
-        if bout := self._bout_of(batch):
-            bout.seconds += seconds
+        if pairing := self._pairing_of(batch):
+            pairing.seconds += seconds
         thinking = dict.fromkeys(members, 0.0)
         for match in matches:
             for entrant, (microseconds, _) in zip(match.entrants, match.thinking, strict=True):
@@ -122,23 +122,23 @@ class Bouts:
             self._debts[name] = max(debt + cost - credit, 0.0)
         for member in members:
             if matches and (table.id, member) in self._paces:
-                # Without a good part of the shared time, one slow start would keep a pair's bouts tiny.
+                # Without a good part of the shared time, one slow start would keep a pair's pairings tiny.
                 pace = (thinking[member] + shared / 4) / len(matches)
                 self._paces[table.id, member] = max(pace, (pace + self._paces[table.id, member]) / 2)
 
     @property
-    def rule(self) -> "Bouts":
+    def rule(self) -> "Pairings":
         return self
 
     def hear(self, match: Sketch) -> bool:
         late = [
-            bout
-            for bout in self._open.values()
-            if bout.seconds > _OVERRUN_SECONDS and len(bout.rounds) > 1 and bout.whole_deals()
+            pairing
+            for pairing in self._open.values()
+            if pairing.seconds > _OVERRUN_SECONDS and len(pairing.rounds) > 1 and pairing.whole_deals()
         ]
-        for bout in late:
-            self._cut.add((bout.table.id, bout.members))
-            self._close(bout)
+        for pairing in late:
+            self._cut.add((pairing.table.id, pairing.members))
+            self._close(pairing)
         return bool(late)
 
     def bars(self, table_id: str, members: Sequence[Entrant]) -> bool:
@@ -146,21 +146,21 @@ class Bouts:
 
     def next_wave(self, effort: Effort) -> range:
         self._cut.clear()
-        for bout in list(self._open.values()):
-            if bout.rounds.stop <= effort.settled_rounds:  # Some of its matches could not be played.
-                self._close(bout)
+        for pairing in list(self._open.values()):
+            if pairing.rounds.stop <= effort.settled_rounds:  # Some of its matches could not be played.
+                self._close(pairing)
         return range(0) if self.idle else range(self.next_round, self.next_round + MOST_DEALS * self.workers)
 
     def open(self, wave: range) -> Iterator[tuple[Seating, range]]:
-        """One bout, and more while the workers would otherwise have to share its few deals."""
+        """One pairing, and more while the workers would otherwise have to share its few deals."""
         while chosen := self._choose():
             table, members = chosen
             deals = min(max(int(_SEATING_SECONDS / max(self._pace(table, members), 1e-6)), 1), MOST_DEALS)
-            bout = Bout(table, members, range(self.next_round, self.next_round + deals))
-            self._open[table.id, members], self.next_round = bout, bout.rounds.stop
+            pairing = Pairing(table, members, range(self.next_round, self.next_round + deals))
+            self._open[table.id, members], self.next_round = pairing, pairing.rounds.stop
             self._makers[table.id].book(members, deals * table.players)
             self._turns.append(self._turns.pop(self._turns.index(table)))
-            yield from ((seating, bout.rounds) for seating in seatings_of(table, members))
+            yield from ((seating, pairing.rounds) for seating in seatings_of(table, members))
             if len(self._open) * table.players >= self.workers:
                 return
         self.idle = True
@@ -190,7 +190,9 @@ class Bouts:
 
     def _waiting(self, table: Table, indebted: Collection[str]) -> set[Entrant]:
         slow_seatings = sum(
-            bout.table.players for bout in self._open.values() if self.is_slow(bout.table, bout.members)
+            pairing.table.players
+            for pairing in self._open.values()
+            if self.is_slow(pairing.table, pairing.members)
         )
         no_room = slow_seatings >= self.slow_workers()
         return {
@@ -203,19 +205,19 @@ class Bouts:
     def _pace(self, table: Table, members: Lineup) -> float:
         return sum(self._paces.get((table.id, member), 0.0) for member in members)
 
-    def _bout_of(self, batch: Batch) -> Bout | None:
-        bout = self._open.get((batch.seating.table.id, batch.seating.members))
-        return bout if bout and batch.rounds[0] in bout.rounds else None
+    def _pairing_of(self, batch: Batch) -> Pairing | None:
+        pairing = self._open.get((batch.seating.table.id, batch.seating.members))
+        return pairing if pairing and batch.rounds[0] in pairing.rounds else None
 
-    def _close(self, bout: Bout) -> None:
-        del self._open[bout.table.id, bout.members]
+    def _close(self, pairing: Pairing) -> None:
+        del self._open[pairing.table.id, pairing.members]
         ranks = [
-            [match.ranks[match.entrants.index(member)] for member in bout.members]
-            for match in bout.whole_deals()
+            [match.ranks[match.entrants.index(member)] for member in pairing.members]
+            for match in pairing.whole_deals()
             if match.rated
         ]
         # A line-up in which everyone always faults must come to rest too.
-        ranks += [[0] * len(bout.members)] * (len(bout.whole_deals()) - len(ranks))
-        self._makers[bout.table.id].record(bout.members, ranks)
-        self.finished.append(bout)
+        ranks += [[0] * len(pairing.members)] * (len(pairing.whole_deals()) - len(ranks))
+        self._makers[pairing.table.id].record(pairing.members, ranks)
+        self.finished.append(pairing)
         self.idle = False

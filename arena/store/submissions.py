@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
@@ -11,24 +10,25 @@ from arena.core.tournament import UPLOADED, now
 from arena.store.bots import storable_path
 from arena.store.database import Store
 
-HandinStatus = Literal["checking", "live", "rejected", "replaced", "retired"]
+SubmissionStatus = Literal["checking", "live", "rejected", "replaced", "retired"]
 
-_COLUMNS = "id, bot, origin, received, status, version, reason, pace"
+_COLUMNS = "id, bot, origin, received, status, version, reason, pace, member"
 _IS_UPLOAD = f"origin GLOB '{UPLOADED}*'"
 
 
 @dataclass(frozen=True)
-class Handin:
+class SubmissionRecord:
     """A row of `submissions`, without its log."""
 
     id: int
     bot: str
     origin: str
     received: str
-    status: HandinStatus
+    status: SubmissionStatus
     version: str | None
-    reason: str | None
+    reason: str | None  # Of a live one: why it sits out.
     pace: float | None  # Seconds that a match took it in its check.
+    member: int | None  # Who uploaded it.
 
     @property
     def entrant(self) -> Entrant:
@@ -43,29 +43,38 @@ class Handin:
         return self.origin.rpartition("/")[2]
 
 
-def _select(store: Store, where: str, *parameters: Any) -> list[Handin]:
-    return [Handin(*row) for row in store.execute(f"SELECT {_COLUMNS} FROM submissions {where}", parameters)]
+def _select(store: Store, where: str, *parameters: Any) -> list[SubmissionRecord]:
+    return [
+        SubmissionRecord(*row)
+        for row in store.execute(f"SELECT {_COLUMNS} FROM submissions {where}", parameters)
+    ]
 
 
-def find_handin(store: Store, number: int) -> Handin | None:
+def find_submission(store: Store, number: int) -> SubmissionRecord | None:
     return next(iter(_select(store, "WHERE id = ?", number)), None)
 
 
-def handins_with(store: Store, status: HandinStatus) -> list[Handin]:
+def submissions_with(store: Store, status: SubmissionStatus) -> list[SubmissionRecord]:
     return _select(store, "WHERE status = ? ORDER BY id", status)
 
 
-def handins_of(store: Store, name: str, most: int = -1) -> list[Handin]:
+def submissions_of(store: Store, name: str) -> list[SubmissionRecord]:
     """The latest first."""
-    return _select(store, "WHERE bot = ? ORDER BY id DESC LIMIT ?", name, most)
+    return _select(store, "WHERE bot = ? ORDER BY id DESC", name)
 
 
-def latest_handins(store: Store) -> list[Handin]:
+def uploads_of(store: Store, member: int) -> list[SubmissionRecord]:
+    """The latest first."""
+    where = "WHERE bot = (SELECT name FROM members WHERE id = ?) AND member = ? ORDER BY id DESC"
+    return _select(store, where, member, member)
+
+
+def latest_submissions(store: Store) -> list[SubmissionRecord]:
     """Of each name."""
     return _select(store, "WHERE id IN (SELECT max(id) FROM submissions GROUP BY bot) ORDER BY bot")
 
 
-def first_handins(store: Store) -> list[Handin]:
+def first_submissions(store: Store) -> list[SubmissionRecord]:
     """From each origin, in the order in which they came."""
     return _select(store, "WHERE id IN (SELECT min(id) FROM submissions GROUP BY bot, origin) ORDER BY id")
 
@@ -74,17 +83,17 @@ def check_log(store: Store, number: int) -> str:
     return store.value("SELECT log FROM submissions WHERE id = ?", number) or ""
 
 
-def upload_times(store: Store, name: str, since: str) -> Sequence[str]:
-    rows = store.execute(
-        f"SELECT received FROM submissions WHERE bot = ? AND {_IS_UPLOAD} AND received > ? ORDER BY id",
-        [name, since],
-    )
-    return [received for (received,) in rows]
-
-
-def add_handin(store: Store, name: str, origin: str, content: IO[bytes] | None = None) -> Handin:
+def add_submission(
+    store: Store, name: str, origin: str, member: int | None = None, content: IO[bytes] | None = None
+) -> SubmissionRecord:
     """An upload's `content` is kept until its check is over, so that a kill loses nothing."""
-    row = {"bot": name, "origin": storable_path(origin), "received": now(), "status": "checking"}
+    row = {
+        "bot": name,
+        "origin": storable_path(origin),
+        "received": now(),
+        "status": "checking",
+        "member": member,
+    }
     with store.writing():
         number = store.table("submissions").insert(row).last_rowid or 0
         if content:
@@ -101,7 +110,7 @@ def copy_upload(store: Store, number: int, target: IO[bytes]) -> None:
         shutil.copyfileobj(blob, target)
 
 
-def settle_handin(store: Store, checked: Handin, log: str) -> None:
+def settle_submission(store: Store, checked: SubmissionRecord, log: str) -> None:
     """Store the end of its check. If it goes live, it replaces the version that was."""
     if checked.status == "live":
         store.execute(
@@ -113,21 +122,27 @@ def settle_handin(store: Store, checked: Handin, log: str) -> None:
     store.execute("DELETE FROM uploads WHERE submission = ?", [checked.id])
 
 
-def retire_handins(store: Store, name: str, reason: str) -> int:
-    """The live version, and any upload that would take its place. Returns how many there were."""
-    waiting = "SELECT id FROM submissions WHERE bot = :name AND status = 'checking'"
-    given = {"name": name, "reason": reason}
+def note_sitting_out(store: Store, number: int, reason: str | None) -> None:
+    with store.writing():
+        store.execute("UPDATE submissions SET reason = ? WHERE id = ? AND status = 'live'", [reason, number])
+
+
+def retire_submissions(store: Store, name: str, member: int | None, reason: str) -> int:
+    """That owner's live version, and any upload that would take its place. Returns how many there were."""
+    theirs = "bot = :name AND member IS :member"
+    waiting = f"SELECT id FROM submissions WHERE {theirs} AND status = 'checking'"
+    given = {"name": name, "member": member, "reason": reason}
     with store.writing():
         store.execute(f"DELETE FROM uploads WHERE submission IN ({waiting})", given)
         return store.execute(
-            """UPDATE submissions SET reason = :reason,
-                   status = CASE status WHEN 'live' THEN 'retired' ELSE 'rejected' END
-               WHERE bot = :name AND status IN ('live', 'checking')""",
+            f"""UPDATE submissions SET reason = :reason,
+                    status = CASE status WHEN 'live' THEN 'retired' ELSE 'rejected' END
+                WHERE {theirs} AND status IN ('live', 'checking')""",
             given,
         ).rowcount
 
 
-def forget_handin(store: Store, number: int) -> None:
+def forget_submission(store: Store, number: int) -> None:
     store.execute("DELETE FROM submissions WHERE id = ?", [number])
 
 

@@ -11,7 +11,7 @@ T = TypeVar("T")
 Rest = TypeVarTuple("Rest")
 
 
-class Clerk:
+class AsyncStore:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._turn = trio.CapacityLimiter(1)
