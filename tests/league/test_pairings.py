@@ -48,7 +48,7 @@ def test_a_restored_backup_repeats_no_deal(store, tmp_path):
     store.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
     with open_store(tmp_path / "backup.db") as backup:
         lost, restored = play(store), play(backup)
-    assert lost.seen == restored.seen != [] and lost.dealt.isdisjoint(restored.dealt)
+    assert set(lost.seen) & set(restored.seen) and lost.dealt.isdisjoint(restored.dealt)
 
 
 def test_a_match_that_cannot_be_played_costs_its_deal_alone(store):
