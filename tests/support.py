@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 import arena
-from arena.hosting.containment.sandbox import Sandbox
+from arena.hosting.sandbox import choice
 from arena.workers import worker
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -67,18 +67,17 @@ def bot_source(*, top="", hello="", start="", act="", end="", salt=0):
 
 
 @cache
-def lack_of_sandbox():
-    """Why bots cannot be confined here, such as an old bubblewrap."""
-    try:
-        Sandbox().require()
-    except arena.UsageError as error:
-        return str(error)
-    return None
+def _works(mechanism):
+    is_there = mechanism == "landlock" or shutil.which("bwrap")
+    return sys.platform == "linux" and is_there and choice.works(mechanism)
 
 
 def needs(program):
-    if program == "bwrap":
-        return pytest.mark.skipif(bool(lack_of_sandbox()), reason=lack_of_sandbox() or "")
+    """A program, or a means to confine: `sandbox` is either of `bubblewrap` and `landlock`."""
+    if program in ("sandbox", "bwrap"):
+        return pytest.mark.skipif(not choice.can_confine(), reason="needs a means to confine")
+    if program in ("bubblewrap", "landlock"):
+        return pytest.mark.skipif(not _works(program), reason=f"needs {program}")
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
 
 

@@ -62,13 +62,14 @@ def compare(
     """
     from arena.ratings.sequential import DEFAULT_MARGIN
 
-    result = play_experiment(
+    play_experiment(
         *(arena.compare, output, jobs, cluster, db),
         new=new,
         old=old,
         game=game,
         max_rounds=max_rounds,
         margin=DEFAULT_MARGIN if margin is None else margin,
+        require=require,
         with_bots=with_bots or (),
         against=against or (),
         variant=variant,
@@ -79,8 +80,6 @@ def compare(
         limits=flags.parse_limits(startup_time, memory, cores),
         **flags.access(trust, sandbox, sandbox_allow),
     )
-    if require and result.verdict not in ("better", *(["equal"] if require == "not-worse" else [])):
-        raise Exit(1)
 
 
 def tune(
@@ -156,7 +155,7 @@ def _parse_ranges(typed: list[str]) -> dict[str, tuple[float, float] | None]:
 
 def play_experiment(
     run: Callable[..., Any], output: str, jobs: int | None, cluster: str | None, db: Path, **settings: Any
-) -> Any:
+) -> None:
     """Call `run` under a progress bar, and print its result, also after Ctrl-C."""
     from arena.core.params import values_text
     from arena.report import experiments as text
@@ -197,7 +196,8 @@ def play_experiment(
             + f" --cluster {cluster}" * bool(cluster)
         )
         raise Exit(130)
-    return result
+    if not is_tuning and not result.passed:
+        raise Exit(1)
 
 
 COMMANDS = (compare, tune)

@@ -48,7 +48,7 @@ Memory = Annotated[
 ]
 Cores = Annotated[
     int | None,
-    Option("--cores", metavar="N", help="The cores that a bot may use, in its turn. [default: no limit]"),
+    Option("--cores", metavar="N", help="The cores that a bot may use, in its turn. 0 is no limit."),
 ]
 MaxLine = Annotated[
     str | None, Option("--max-line", metavar="SIZE", help="A bot's longest line. [default: 1M]")

@@ -50,9 +50,7 @@ def tournament(
     seed: flags.Seed = None,
     deals: Annotated[
         Literal["fresh", "shared"] | None,
-        Option(
-            help="Deals for each line-up, or the same for all. [default: fresh; shared with your own --seed]"
-        ),
+        Option(help="Deals for each line-up, or the same for all. [default: fresh]"),
     ] = None,
     move_time: Annotated[
         float | None, Option(metavar="SECONDS", help="The limit for one move. [default: 1]")

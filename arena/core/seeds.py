@@ -32,14 +32,13 @@ def checked_seed(seed: str | int | None) -> str:
 
 
 def run_seed(seed: str | int | None, deals: str | None) -> str:
-    """The seed that gives these deals with no further flag."""
+    """The seed to store, which also says how the run deals."""
     if deals not in (None, "fresh", "shared"):
         raise UsageError(f"--deals must be fresh or shared, not {deals!r}")
     text = checked_seed(seed)
     if is_fresh(text) and deals == "shared":
         raise UsageError("that seed is one of fresh deals; leave out --deals shared, or give another seed")
-    wants_fresh = deals == "fresh" or (deals is None and seed is None)
-    return f"fresh-{digest('fresh', text)}" if wants_fresh and not is_fresh(text) else text
+    return text if deals == "shared" or is_fresh(text) else f"fresh-{digest('fresh', text)}"
 
 
 def match_seed(seed: str, names: Iterable[str]) -> str:

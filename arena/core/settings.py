@@ -37,11 +37,13 @@ class Settings:
     def with_fields(self, fields: Sequence[AnyPath]) -> "Settings":
         return replace(self, fields=[*self.fields, *fields])
 
+    def for_run(self, seed: str, limits: Limits, access: Access) -> "Settings":
+        """With what a stored run keeps for good."""
+        jobs = self.jobs if self.jobs_given else _fitting_jobs(limits)
+        return replace(self, seed=seed, limits=limits, access=access | self.access, jobs=jobs)
+
     def for_tournament(self, run: Tournament) -> "Settings":
-        """With what a stored tournament keeps for good."""
-        jobs = self.jobs if self.jobs_given else _fitting_jobs(run.limits)
-        kept = replace(self, seed=run.seed, limits=run.limits, access=run.access | self.access, jobs=jobs)
-        return kept.with_fields(run.folders)
+        return self.for_run(run.seed, run.limits, run.access).with_fields(run.folders)
 
 
 def make_settings(
@@ -58,6 +60,7 @@ def make_settings(
 ) -> Settings:
     """From what the user gave."""
     say, limits = say or (lambda _: None), limits or Limits()
+    limits = replace(limits, cores=limits.cores or None)
     access = Access(tuple(absolute_paths(as_list(sandbox_allow))), strict=sandbox)
     for folder in access.allowed:
         if not Path(folder).exists():

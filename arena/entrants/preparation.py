@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Literal
 
+from arena.core.errors import UsageError
 from arena.core.records import Table
 from arena.core.seating import Lineup
 from arena.core.settings import AnyPath, Say, Settings
@@ -14,12 +16,13 @@ from arena.entrants.finder import Finder, Submission
 from arena.entrants.roster import Roster
 from arena.entrants.workspace import Workspace
 from arena.hosting.building.installer import Installer
-from arena.hosting.containment.sandbox import Sandbox
+from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine
+from arena.hosting.sandbox.policy import Sandbox
 from arena.hosting.trust import trust_of
-from arena.store.bots import lacks_layout, save_bot
+from arena.store.bots import save_bot
 from arena.store.database import Store, open_if_there
 from arena.store.tournaments import entrants_by_recency
-from arena.submissions.recipes import outdated_program
+from arena.submissions.discovery import built_in
 from arena.submissions.scratch import scratch_folder
 from arena.submissions.snapshot import Bot
 
@@ -43,18 +46,22 @@ def open_roster(
     """An empty roster for these bots. --trust may name them, and the sandbox hides where they lie."""
     origins = dict(map(_origin_and_name, bots))
     trust = trust_of(settings, origins)
+    if settings.access.strict and not can_confine():
+        raise UsageError(f"--sandbox cannot be had: {NO_MECHANISM}")
+    if settings.access.strict and settings.trust:
+        settings.say("Warning: --sandbox confines every bot of this run, so --trust changes nothing.")
     sandbox, workspace = _sandbox(settings, origins), Workspace(settings.db)
     with ExitStack() as stack:
         if place == "scratch":
             scratch = stack.enter_context(scratch_folder())
-            builds, copies = scratch / "builds", scratch / "copies"
-        elif place == "trial":
-            builds, copies = workspace.builds, stack.enter_context(workspace.trial())
+            builds, copies, originals = scratch / "builds", scratch / "copies", scratch / "originals"
         else:
-            builds, copies = workspace.builds, workspace.copies_of(place)
-        yield Roster(
-            Installer(builds, copies, sandbox, trust, settings.access), settings.limits, settings.jobs
-        )
+            copies = (
+                stack.enter_context(workspace.trial()) if place == "trial" else workspace.copies_of(place)
+            )
+            builds, originals = workspace.builds, stack.enter_context(workspace.trial())
+        installer = Installer(builds, copies, originals, sandbox, trust, settings.access)
+        yield Roster(installer, settings.limits, settings.jobs)
 
 
 @contextmanager
@@ -76,11 +83,6 @@ def save_admitted(store: Store, entries: Sequence[Entry], roster: Roster, say: S
         if admitted not in earlier and any(entrant.name == name for entrant in earlier):
             say(f"{name} has changed: version {version} starts afresh, with a rating of its own.")
         bot = roster.bots[admitted]
-        if lacks_layout(store, version) and (program := outdated_program(bot)):
-            say(
-                f"Warning: {name} is now built from its sources, but an earlier arena may have played its "
-                f"older {program} under the same version; delete {program} for a rating of its own."
-            )
         save_bot(store, bot)
 
 
@@ -89,6 +91,8 @@ def _origin_and_name(bot: Submission | Bot | Entry) -> tuple[str, str]:
 
 
 def _sandbox(settings: Settings, origins: Iterable[str]) -> Sandbox:
-    hidden = {str(settings.db.absolute().parent), *(str(Path(origin).parent) for origin in origins)}
-    hidden |= {str(Path(field).absolute()) for field in settings.fields}
-    return Sandbox(settings.access.allowed, tuple(sorted(hidden)))
+    ours = {source.path for source in built_in().values()}
+    private = {Path(origin).parent for origin in origins if Path(origin) not in ours}
+    private |= {Path.cwd(), Path.home(), Path(gettempdir()), *map(Path, settings.fields)}
+    folders = tuple(sorted(str(folder.absolute()) for folder in private))
+    return Sandbox(settings.access.allowed, folders, str(settings.db.absolute().parent))

@@ -1,7 +1,7 @@
 """The bots of one run. Before any clock starts, each is built and seen to answer `hello` at each table."""
 
 import shlex
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -16,6 +16,7 @@ from arena.entrants.finder import Submission
 from arena.games.registry import game_target
 from arena.hosting.building.installer import Installer, InstallError, remove_builds
 from arena.hosting.containment.warden import Patrol, Warden
+from arena.hosting.greeting import Greeting, greet
 from arena.hosting.host import Host
 from arena.hosting.launch import Launch
 from arena.hosting.parallel import in_parallel
@@ -24,6 +25,8 @@ from arena.submissions.snapshot import Bot
 
 # By table id: None if the bot is ready, or why it is not. Tables whose game it does not claim are left out.
 Readiness = dict[str, str | None]
+Play = Callable[[Table, Host], Fault | None]
+Greeter = Callable[[Table, Launch, Limits, Patrol], Greeting]
 
 
 class Roster:
@@ -31,7 +34,8 @@ class Roster:
         self.installer = installer
         self.bots: dict[Entrant, Bot] = {}
         self._limits = limits
-        self._jobs = jobs
+        self.jobs = jobs
+        self.greeter: Greeter | None = None  # Starts a bot where it will play, to spare it a second start.
         self._launches: dict[tuple[Entrant, str], Launch] = {}
         self._declared: dict[tuple[Entrant, str], object] = {}  # By table: the `params` of its `ready`.
 
@@ -43,7 +47,7 @@ class Roster:
     def admit(self, submissions: Sequence[Submission], tables: Sequence[Table]) -> list[Entry]:
         """An entry for each bot at each table that it claims. A named bot with none to play is an error."""
         found = in_parallel(
-            lambda each, *guards: self.entries_of(each, tables, *guards), submissions, self._jobs
+            lambda each, *guards: self.entries_of(each, tables, *guards), submissions, self.jobs
         )
         for submission, entries in zip(submissions, found, strict=True):
             if submission.named and all(entry.reason for entry in entries):
@@ -52,7 +56,7 @@ class Roster:
 
     def readmit(self, bots: Sequence[Bot], table: Table) -> dict[Entrant, str]:
         """Take stored bots. Returns why any of them no longer starts."""
-        found = in_parallel(lambda bot, *guards: self.try_out(bot, [table], *guards), bots, self._jobs)
+        found = in_parallel(lambda bot, *guards: self.try_out(bot, [table], *guards), bots, self.jobs)
         return {
             bot.entrant: why for bot, each in zip(bots, found, strict=True) if (why := each.get(table.id))
         }
@@ -92,7 +96,10 @@ class Roster:
             for table_id, reason in readiness.items()
         ]
 
-    def try_out(self, bot: Bot, tables: Sequence[Table], warden: Warden, patrol: Patrol) -> Readiness:
+    def try_out(
+        self, bot: Bot, tables: Sequence[Table], warden: Warden, patrol: Patrol, play: Play | None = None
+    ) -> Readiness:
+        """`play` gets the started bot at each table that it claims."""
         try:
             launches = self.install(bot, tables, warden, patrol)
         except InstallError as error:
@@ -106,13 +113,23 @@ class Roster:
             if hung:  # Once is enough to wait out the start-up limit.
                 faults[table.id] = hung
                 continue
-            with Host(table, [launch], self._limits, warden, patrol) as host:
-                faults[table.id] = fault = next(iter(host.start({0: host.players[0]})), None)
-            claimed = claimed if host.players[0].games is None else host.players[0].games
-            self._declared[bot.entrant.plain, table.id] = host.players[0].declared
-            hung = fault if fault and fault.kind == "timeout" else None
+            greeting, faults[table.id] = self._greet(table, launch, warden, patrol, play)
+            claimed = claimed if greeting.games is None else greeting.games
+            self._declared[bot.entrant.plain, table.id] = greeting.params
+            hung = greeting.fault if greeting.fault and greeting.fault.kind == "timeout" else None
         claims = (table.id for table in tables if claimed is None or table.game in claimed)
         return {table_id: _reason(faults[table_id]) for table_id in claims if table_id in faults}
+
+    def _greet(
+        self, table: Table, launch: Launch, warden: Warden, patrol: Patrol, play: Play | None
+    ) -> tuple[Greeting, Fault | None]:
+        # A trusted bot's working copy may yet move, so its process cannot be kept.
+        if self.greeter and launch.policy and not play:
+            greeting = self.greeter(table, launch, self._limits, patrol)
+            return greeting, greeting.fault
+        with Host(table, [launch], self._limits, warden, patrol) as host:
+            greeting = greet(host)
+            return greeting, play(table, host) if play and greeting.is_ready_for(table) else greeting.fault
 
     def install(self, bot: Bot, tables: Sequence[Table], warden: Warden, patrol: Patrol) -> list[Launch]:
         """Build the bot, without starting it. Raises InstallError."""

@@ -78,7 +78,9 @@ class Workspace:
             self.copies_of(tournament).rmdir()
 
     def _create(self) -> None:
-        self.root.mkdir(parents=True, exist_ok=True)
+        self.root.mkdir(0o700, parents=True, exist_ok=True)
+        with suppress(PermissionError):
+            self.root.chmod(0o700)
         # Backup tools pass over a folder with this tag, and so do snapshots.
         (self.root / "CACHEDIR.TAG").write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
 

@@ -11,9 +11,9 @@ from arena.core.limits import MIB, Limits
 from arena.core.records import FaultKind
 from arena.core.text import printable
 from arena.hosting.causes import cause_in
-from arena.hosting.containment.caps import SCRATCH_BYTES
-from arena.hosting.containment.sandbox import SHOW_RUNTIME
 from arena.hosting.process import BotProcess
+from arena.hosting.sandbox.denials import SHOW_RUNTIME, denial
+from arena.hosting.sandbox.policy import Policy
 from arena.wire.codec import BadLine, quote
 
 _OUT_OF_MEMORY = re.compile(r"MemoryError|out of memory|bad_alloc|memory allocation of", re.IGNORECASE)
@@ -49,7 +49,7 @@ def _fault(
         return "timeout", _timeout(bot, time_limit, starting)
     stderr = bot.launch.readable(bot.stderr_tail).strip()
     when = "before answering `hello`" if starting else "without replying"
-    message = f"{_ending(exit_code, bot.launch.confined)} {when}"
+    message = f"{_ending(exit_code, bot.launch.policy)} {when}"
     if stderr:
         message += f": {cause_in(stderr)}"
     advice = _advice(bot, stderr[-1500:], exit_code)
@@ -67,10 +67,12 @@ def left_out_note(left_out: Mapping[str, str], failure: str) -> str:
     return ""
 
 
-def _ending(exit_code: int | None, confined: bool) -> str:
+def _ending(exit_code: int | None, policy: Policy | None) -> str:
     if exit_code is None:
         return "closed its stdout"
-    if confined and exit_code > 128:  # bubblewrap passes a signal on in this way.
+    if (
+        policy and policy.mechanism == "bubblewrap" and exit_code > 128
+    ):  # bubblewrap passes a signal on in this way.
         exit_code = 128 - exit_code
     if exit_code >= 0:
         return f"exited with code {exit_code}"
@@ -109,13 +111,16 @@ def _advice(bot: BotProcess, stderr: str, exit_code: int | None) -> str:
         return (
             f"install {missing[1].partition('.')[0]} in an environment of your own and name that in the "
             f'bot\'s folder, in bot.toml: python = ".venv"; if the module is your own, {make_folder}'
+            + "; if it is installed outside the sandbox, name its folder with --sandbox-allow"
+            * bool(launch.policy)
         )
-    if launch.confined and "read-only file system" in stderr.lower():
-        return "under --sandbox a bot may write only in /tmp"
-    if launch.confined and "no space left" in stderr.lower():
-        return f"under --sandbox /tmp holds {SCRATCH_BYTES // MIB} MiB, so write less"
-    if launch.confined and stderr.startswith(("bwrap: execvp", "prlimit: failed to execute")):
+    if launch.policy and stderr.startswith(("bwrap: execvp", "prlimit: failed to execute")):
         return SHOW_RUNTIME
+    # As the bot wrote it, since its own paths are shown as its author's.
+    if launch.policy and (
+        denied := denial(bot.stderr_tail[-1500:].decode(errors="replace"), launch.policy, launch.trust_name)
+    ):
+        return denied
     if _MISSING_FILE.search(stderr):
         return make_folder if launch.is_script else "keep the bot's files in its folder"
     if exit_code == 0 and not stderr:

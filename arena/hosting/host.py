@@ -287,8 +287,7 @@ class Host:
         """Raise HostFailure if the machine, and not the bot, may have caused its fault."""
         if bot.excess or bot.answer == "memory":
             return
-        if not bot.launch.confined:  # In the sandbox, it writes to no disk.
-            check_disks(bot.launch.folder, bot.stderr_tail.decode(errors="replace"))
+        check_disks(bot.launch.folder, bot.stderr_tail.decode(errors="replace"))
         # A shell or bubblewrap passes the signal on in the second way.
         if (
             exit_code in (-signal.SIGKILL, 128 + signal.SIGKILL)

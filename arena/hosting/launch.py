@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from arena.core.records import Entrant
 from arena.core.text import printable
-from arena.hosting.containment.sandbox import CODE_FOLDER
+from arena.hosting.sandbox.policy import SEEN_CODE_FOLDER, Policy
 
 JAVA_NOTICE = re.compile(r"Picked up JAVA_TOOL_OPTIONS: .*\n?")  # The arena's doing, and not the bot's.
 
@@ -22,14 +22,15 @@ class Launch:
     authors_folder: str  # Shown in place of `folder` in tracebacks.
     is_script: bool
     is_python: bool
-    confined: bool
+    policy: Policy | None  # None: it is trusted.
     subject: str = ""  # The file or command that a failure names.
     left_out: Mapping[str, str] = field(
         default_factory=dict, repr=False
     )  # Of its snapshot, and what each is.
+    trust_name: str = ""  # What --trust would call it. Empty for a bot that cannot be trusted.
 
     def readable(self, output: bytes | bytearray) -> str:
         """A bot's stderr as harmless text, with the author's own paths."""
-        ours = rf"(?<![\w/.]){CODE_FOLDER}/" if self.confined else re.escape(self.folder + "/")
+        ours = re.escape(self.folder + "/") + (f"|{SEEN_CODE_FOLDER}/" if self.policy else "")
         text = JAVA_NOTICE.sub("", output.decode(errors="replace").replace("\r\n", "\n"))
         return printable(re.sub(ours, lambda _: self.authors_folder + "/", text), keep="\n\t")

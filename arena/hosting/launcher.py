@@ -16,9 +16,9 @@ class KitFinder:
     def find_spec(name: str, path: object = None, target: object = None) -> "ModuleSpec | None":
         if name != "arena":
             return None
-        from importlib.machinery import PathFinder
+        from importlib.util import spec_from_file_location
 
-        return PathFinder.find_spec(name, [os.path.dirname(os.path.dirname(os.path.dirname(__file__)))])
+        return spec_from_file_location(name, os.path.dirname(os.path.dirname(__file__)) + "/__init__.py")
 
 
 def prefer_own_modules(folder: str, names: "list[str]") -> None:

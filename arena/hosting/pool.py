@@ -19,7 +19,7 @@ from arena.hosting.process import BotProcess
 
 Logs = list[tuple[Entrant, str]]
 
-_DESCRIPTORS_A_PROCESS = 4
+_DESCRIPTORS_A_PROCESS = 5
 _SPARE_DESCRIPTORS = 48  # For the match being played.
 _MOST_PROCESSES = 500
 _SHARE_OF_THE_MACHINE = 0.4
@@ -87,6 +87,7 @@ class Pool:
 
     def lend(self, launch: Launch, table: Table, limits: Limits, deals: Deals, rotation: int) -> Lease | None:
         """An idle process of this bot that has seen none of the deals."""
+        self.end([each for each in self._of(launch, table) if each.process.exit_code() is not None])
         own = [each for each in self._of(launch, table) if each.limits == limits and not each.has_seen(deals)]
         if not own:
             return None
@@ -96,7 +97,7 @@ class Pool:
         return lease
 
     def keep(self, lease: Lease) -> None:
-        """Take a process that has been sent the `end` of its last match."""
+        """Take a process that has been sent the `end` of its last match, or has only just started."""
         process, family = lease.process, lease.process.family
         process.survey()
         lease.idle_since = monotonic()

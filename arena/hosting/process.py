@@ -8,14 +8,16 @@ import subprocess
 import termios
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 from arena.core.limits import Limits
 from arena.hosting.causes import tail_of
-from arena.hosting.containment.caps import Caps
 from arena.hosting.containment.family import Family
 from arena.hosting.containment.warden import Warden
 from arena.hosting.launch import Launch
+from arena.hosting.sandbox.caps import Caps
+from arena.hosting.sandbox.denials import SHOW_RUNTIME
 from arena.wire.codec import BadLine
 from arena.wire.lines import LineReader
 
@@ -52,7 +54,7 @@ class BotProcess:
         self._on_stderr = on_stderr
         self._descriptors: list[int] = []
         self._relatives: list[int] = []
-        caps = Caps.of_bot(limits) if launch.confined else None
+        caps = Caps.of_bot(limits) if launch.policy else None
         cores = warden.cores(limits.cores) if limits.cores else frozenset()
         try:
             # We keep the bot's end of its input too, to see how much it has yet to read.
@@ -156,10 +158,22 @@ class BotProcess:
         launch = self.launch
         try:
             return self._warden.spawn(
-                launch.command, launch.folder, launch.environment, pipes, cores=cores, caps=caps
+                launch.command,
+                launch.folder,
+                launch.environment,
+                pipes,
+                cores=cores,
+                policy=launch.policy,
+                caps=caps,
             )
         except OSError as error:
             if error.errno in _BOTS_OWN_ERRORS and error.filename != launch.folder:
+                if (
+                    launch.policy
+                    and launch.command[0][0] == "/"
+                    and not launch.policy.shows(Path(launch.command[0]))
+                ):
+                    raise CannotRun(f"cannot run {launch.command[0]!r}; {SHOW_RUNTIME}") from None
                 raise CannotRun(
                     f"cannot run {launch.command[0]!r}: {error.strerror}; build it for this machine, "
                     "or give it a #! line"

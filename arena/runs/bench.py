@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from arena.core.errors import ArenaError, UsageError
@@ -97,7 +97,7 @@ def new_bench(
 @contextmanager
 def stored_bench(store: Store, plan: Experiment, settings: Settings) -> Iterator[Bench]:
     """With the bots as they were when it began."""
-    settings = replace(settings, seed=plan.seed, limits=plan.limits, access=plan.access | settings.access)
+    settings = settings.for_run(plan.seed, plan.limits, plan.access)
     bots = [load_bot(store, entrant) for entrant in (*plan.bots, *plan.against)]
     with (
         connect(settings) as make_executor,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from arena.core.errors import ArenaError, UsageError
-from arena.core.experiment import Experiment
+from arena.core.experiment import Experiment, Requirement
 from arena.core.limits import Limits
 from arena.core.records import Entrant, Table
 from arena.core.seeds import run_seed
@@ -20,6 +20,8 @@ from arena.scheduling.rounds import Rounds
 from arena.scheduling.source import Progress
 from arena.scheduling.stop_rules import FAULTS_IN_A_ROW, UntilVerdict
 from arena.store.experiments import finish_experiment, rounds_compared
+
+_ACCEPTED = {"better": ("better",), "not-worse": ("better", "equal")}
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,12 @@ class Comparison:
     difference_interval: tuple[float, float] | None = None
     opponents: Sequence[OpponentResult] = ()
     experiment: int = field(default=0, compare=False)
+    require: Requirement | None = None
+
+    @property
+    def passed(self) -> bool:
+        """Whether the verdict is one that `require` accepts."""
+        return self.require is None or self.verdict in _ACCEPTED[self.require]
 
 
 OnComparison = Callable[[Comparison], None] | None
@@ -65,6 +73,7 @@ def compare(
     *,
     max_rounds: int = MAX_COMPARE_ROUNDS,
     margin: float = DEFAULT_MARGIN,
+    require: Requirement | None = None,
     with_bots: Sequence[AnyPath] = (),
     against: Sequence[AnyPath] = (),
     variant: str | None = None,
@@ -85,6 +94,8 @@ def compare(
     """Play duplicate deals until a sequential test says whether `new` is better. See `arena compare`."""
     check_length(max_rounds, flag="--max-rounds")
     SequentialTest(margin)  # Refuses a bad margin before anything is built.
+    if require not in (None, *_ACCEPTED):
+        raise UsageError(f"--require must be better or not-worse, not {require!r}")
     table = make_table(game, variant, players, options, move_time)
     if against and with_bots:
         raise UsageError("the bots of --against fill the other seats; name these with --against, not --with")
@@ -106,6 +117,7 @@ def compare(
         cluster=cluster,
     )
     plan = Experiment("compare", settings.seed, table, max_rounds, settings.limits, settings.access, margin)
+    plan.require = require
     with new_bench(plan, [new, old, *with_bots], as_list(against), settings) as bench:
         return finish_comparison(bench, on_progress)
 
@@ -157,6 +169,7 @@ def _standing(
         *(test.verdict, rule.matches, share.score, share.interval, test.deals // a_round, plan.margin, more),
         *(new, old, rule.faults[new], rule.faults[old], plan.seed, plan.table),
         experiment=plan.id,
+        require=plan.require,
     )
     if isinstance(rule, UntilVerdict):
         return result

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.core.errors import UsageError
 from arena.core.records import Entrant
-from arena.core.seeds import is_fresh, run_seed
+from arena.core.seeds import checked_seed, is_fresh, run_seed
 from arena.core.settings import (
     AnyPath,
     Say,
@@ -194,7 +194,8 @@ def changed_setting(run: Tournament, given: Mapping[str, Any]) -> str | None:
         ),
         "variant": lambda variant: loose_name(variant) == loose_name(table.variant),
         "options": same_options,
-        "seed": lambda seed: run.seed in (run_seed(seed, None), run_seed(seed, "fresh")),
+        "cores": lambda cores: (cores or None) == run.limits.cores,
+        "seed": lambda seed: run.seed in (checked_seed(seed), run_seed(seed, "fresh")),
         "deals": lambda deals: is_fresh(run.seed) == (deals == "fresh"),
         "gauntlet": lambda bots: same_bots(bots, run.gauntlet),
         "against": lambda bots: same_bots(bots, run.against),

@@ -93,6 +93,7 @@ def continue_tournament(
             _withdraw(store, run, leaving, settings)
         settings = settings.for_tournament(run)
         with open_roster(settings, run.entries, number) as roster:
+            make_executor.warm_up_with(roster)
             _reinstall(store, run, roster, settings)
             if run.access != roster.access:
                 run.access = roster.access

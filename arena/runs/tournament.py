@@ -66,6 +66,9 @@ def run_tournament(
     """Play a round-robin, store it, and return the ratings. See `arena tournament`."""
     check_length(rounds, duration)
     check_destination(Path(db))
+    limits = limits or Limits()
+    if against and limits.cores is None:  # A mark must not depend on how many cores a bot grabs.
+        limits = replace(limits, cores=1)
     settings = make_settings(
         db,
         on_message,
@@ -145,6 +148,7 @@ def _begin(
 ) -> TournamentResult:
     workspace = Workspace(settings.db)
     with open_roster(settings, field, "trial") as roster:
+        make_executor.warm_up_with(roster)
         tournament.entries = roster.admit(field, tournament.tables)
         tournament.access = roster.access
         _leave_out_empty_tables(tournament, settings.say)

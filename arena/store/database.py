@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from sqlite_utils import Database
 from arena.core.errors import ArenaError, UsageError
 from arena.store.schema import APPLICATION_ID, SCHEMA_VERSION, migrations
 
+_PRIVATE = 0o600  # It holds the bots' code and the seeds. SQLite gives its side files the same mode.
 _BUSY_SECONDS = 600
 _ONE_WAIT = 0.2  # SQLite waits in C, where no signal handler runs.
 _QUIET_WAIT = 2.0
@@ -102,6 +103,8 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
         if create:
             check_destination(path)
             path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():  # Opening one that is there would drop this process's locks on it.
+                path.touch(_PRIVATE)
         elif _is_blank(path):
             raise UsageError(f"there are no results at {path}; run `arena tournament` first, or give --db")
         with closing(_connect(path)) as connection, _prepared(connection, path, create) as store:
@@ -160,6 +163,9 @@ def _prepared(connection: sqlite3.Connection, path: Path, create: bool) -> Itera
     try:
         if version < SCHEMA_VERSION:
             _migrate(store)
+            for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+                with suppress(OSError):
+                    file.chmod(file.stat().st_mode & _PRIVATE)
     except sqlite3.OperationalError as error:
         if create or error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
             raise

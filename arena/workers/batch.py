@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -11,10 +11,11 @@ from arena.core import Game, Outcome
 from arena.core.errors import Stuck, describe_failure
 from arena.core.identity import Deal
 from arena.core.limits import Limits
-from arena.core.records import Match, RunKind, match_id
+from arena.core.records import Match, RunKind, Table, match_id
 from arena.core.seating import Seating
 from arena.hosting.containment.outage import HostFailure
 from arena.hosting.containment.warden import Patrol, Warden
+from arena.hosting.greeting import Greeting
 from arena.hosting.host import Host
 from arena.hosting.launch import Launch
 from arena.hosting.pool import Deals, Lease, Logs, Pool
@@ -39,6 +40,23 @@ class Batch:
     lasting: bool = False  # Other line-ups have other deals, so its bots' processes are worth keeping.
 
 
+class Request(NamedTuple):
+    """What the engine sends a worker. It sends None instead to have the idle bots ended."""
+
+    batch: Batch
+    launches: Sequence[Launch]
+    workers: int  # That share this machine.
+
+
+class Hello(NamedTuple):
+    """Asks a worker to start a bot, and to keep the process for a batch."""
+
+    table: Table
+    launch: Launch
+    limits: Limits
+    workers: int
+
+
 @dataclass
 class Receipt:
     """Closes a batch, after its matches."""
@@ -49,6 +67,7 @@ class Receipt:
     logs: Logs = field(default_factory=list)
     error: str | None = None  # Why the next round could not be played. No bot is to blame.
     stuck: bool = False  # That error is a game's code that did not return.
+    greeting: Greeting | None = None  # For a worker that was asked only to start a bot.
 
 
 def play_match(host: Host, game: Game, batch: Batch, round_: int, watcher: Watcher | None = None) -> Match:

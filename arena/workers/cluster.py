@@ -125,6 +125,12 @@ class Cluster:
                 )
         return problems
 
+    def __call__(self, roster: Roster) -> "ClusterExecutor":
+        return ClusterExecutor(self, roster)
+
+    def warm_up_with(self, roster: Roster) -> None:
+        """Its workers start the bots anew."""
+
 
 class ClusterExecutor:
     """Keeps one batch in flight for each worker thread."""
@@ -207,8 +213,9 @@ class ClusterExecutor:
             replace(batch, seating=batch.seating._replace(table=replace(table, setup={}))),
             table.id,
             [bot.origin for bot in bots],
-            self._roster.installer._sandbox,
+            self._roster.installer.sandbox,
             self._roster.access,
+            self._roster.installer.trust.fields,
             {key: remote.pack(content) for key, content in needed.items() if key not in self._held[worker]},
         )
 

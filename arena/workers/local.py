@@ -3,33 +3,71 @@
 import subprocess
 import threading
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import trio
 
+from arena.core.errors import ArenaError
+from arena.core.limits import Limits
 from arena.core.records import Table
 from arena.core.seating import Lineup
+from arena.entrants.roster import Roster
+from arena.hosting.containment.warden import Patrol
+from arena.hosting.greeting import Greeting
 from arena.hosting.launch import Launch
 from arena.hosting.pool import Logs
 from arena.workers import worker
-from arena.workers.batch import Batch, Receipt
-from arena.workers.executor import Deliver, WorkerLost
+from arena.workers.batch import Batch, Hello, Receipt, Request
+from arena.workers.executor import Deliver, WorkerLost, ungrouped
 
 _STOP_SECONDS = 0.6
+_PATROL_INTERVAL = 0.1
+_UNUSED = -1  # In place of a rotation, for a worker that has played none.
+
+
+class LocalMachine:
+    """Its worker processes serve a run from the first `hello` on."""
+
+    def __init__(self) -> None:
+        self._idle = IdleWorkers()
+
+    def __call__(self, roster: Roster) -> "LocalExecutor":
+        return LocalExecutor(roster.jobs, roster.launches, self._idle)
+
+    def warm_up_with(self, roster: Roster) -> None:
+        def greet(table: Table, launch: Launch, limits: Limits, patrol: Patrol) -> Greeting:
+            hello = Hello(table, launch, limits, roster.jobs)
+            try:
+                receipt = self._idle.play_blocking(hello, lambda _: None, patrol)
+            except WorkerLost as lost:
+                raise ArenaError(f"{lost} as {launch.entrant.name} was being started; try again") from None
+            if receipt.greeting is None:
+                raise ArenaError(f"{launch.entrant.name} could not be started: {receipt.error}")
+            return receipt.greeting
+
+        roster.greeter = greet
+
+    def close(self) -> None:
+        """trio gets a thread, since the caller's may be running asyncio."""
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(trio.run, self._idle.close).result()
 
 
 class LocalExecutor:
-    def __init__(self, jobs: int, launches: Callable[[Lineup, Table], Sequence[Launch]]) -> None:
+    def __init__(
+        self, jobs: int, launches: Callable[[Lineup, Table], Sequence[Launch]], idle: "IdleWorkers"
+    ) -> None:
         self._jobs = jobs
         self._launches = launches
-        self._idle = IdleWorkers()
+        self._idle = idle
 
     async def capacity(self) -> int:
         return self._jobs
 
     async def play(self, batch: Batch, deliver: Deliver) -> Receipt:
         launches = self._launches(batch.seating.members, batch.seating.table)
-        return await self._idle.play(worker.Request(batch, launches, self._jobs), deliver)
+        return await self._idle.play(Request(batch, launches, self._jobs), deliver)
 
     async def finish(self) -> Logs:
         return await self._idle.finish()
@@ -45,12 +83,30 @@ class IdleWorkers:
         self._rotations: dict[trio.Process, int] = {}  # That of each one's last batch.
         self._lock = threading.Lock()
 
-    async def play(self, request: worker.Request, deliver: Deliver) -> Receipt:
+    def play_blocking(self, request: Request | Hello, deliver: Deliver, patrol: Patrol) -> Receipt:
+        async def keep_patrolling() -> None:
+            while True:
+                patrol()
+                await trio.sleep(_PATROL_INTERVAL)
+
+        async def play() -> Receipt:
+            with ungrouped():
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(keep_patrolling)
+                    receipt = await self.play(request, deliver)
+                    nursery.cancel_scope.cancel()
+            return receipt
+
+        return trio.run(play)
+
+    async def play(self, request: Request | Hello, deliver: Deliver) -> Receipt:
         """In a worker that last played this rotation, if one is idle: its bots have not seen these deals."""
-        rotation = request.batch.seating.rotation
+        rotation = request.batch.seating.rotation if isinstance(request, Request) else _UNUSED
         with self._lock:
             idle = self._rotations
-            process = max(reversed(idle), key=lambda each: idle[each] == rotation, default=None)
+            process = max(
+                reversed(idle), key=lambda each: (idle[each] == rotation, idle[each] == _UNUSED), default=None
+            )
             if process:
                 del idle[process]
         process = process or await _start_worker()

@@ -28,18 +28,16 @@ from arena.entrants.roster import Roster
 from arena.games.registry import open_game
 from arena.hosting.building.installer import Installer
 from arena.hosting.building.working_copy import WorkingCopy
-from arena.hosting.containment.sandbox import Sandbox
 from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.launch import Launch
 from arena.hosting.pool import Logs
+from arena.hosting.sandbox.policy import Sandbox
 from arena.hosting.trust import Trust
+from arena.submissions.scratch import remove_tree
 from arena.submissions.snapshot import Bot
-from arena.workers.batch import Batch, Receipt
-from arena.workers.executor import ungrouped
+from arena.workers.batch import Batch, Request
 from arena.workers.local import IdleWorkers
-from arena.workers.worker import Request
 
-_PATROL_INTERVAL = 0.1
 _ABANDONED_SECONDS = 60
 
 
@@ -56,6 +54,7 @@ class _Run:
     def end(self) -> Logs:
         """Only the files that its bots wrote stay."""
         logs = trio.run(self.workers.finish)
+        remove_tree(self.copies / ".games")
         for copy in WorkingCopy.all_in(self.copies):
             copy.thin()
         with suppress(OSError):
@@ -74,6 +73,7 @@ class Order(NamedTuple):
     origins: Sequence[str]  # By member.
     sandbox: Sandbox
     access: Access
+    fields: tuple[Path, ...]  # The folders whose bots are strangers.
     parcels: Mapping[str, bytes]  # By content hash: the table and snapshots that this worker still lacks.
 
 
@@ -118,7 +118,9 @@ def play(packed_order: bytes) -> bytes:
                 bot = Bot(entrant.plain.name, unpack((shelf / entrant.version).read_bytes()), origin)
                 run.launches[key] = _prepare(bot, order, batch, run.copies, patrol)
             launches.append(replace(run.launches[key], entrant=entrant))
-        return pack(trio.run(_play_locally, run.workers, Request(batch, launches, core_count()), patrol))
+        matches: list[Match] = []
+        receipt = run.workers.play_blocking(Request(batch, launches, core_count()), matches.extend, patrol)
+        return pack((matches, receipt))
 
 
 async def finish(name: str) -> bytes:
@@ -148,32 +150,15 @@ def _using(name: str, home: Path) -> Iterator[_Run]:
 
 def _prepare(bot: Bot, order: Order, batch: Batch, copies: Path, patrol: Patrol) -> Launch:
     """A bot that started for the organiser and does not start here lacks its runtime: not its own fault."""
-    table, sandbox, home = batch.seating.table, order.sandbox, copies.parent
+    table, home = batch.seating.table, copies.parent
     open_game(table)
-    if sandbox:
-        sandbox = replace(sandbox, hidden=(*sandbox.hidden, str(home)))
-        sandbox.require()
-    roster = Roster(Installer(home / "arena-builds", copies, sandbox, Trust(), order.access), batch.limits)
+    sandbox = replace(order.sandbox, private=(*order.sandbox.private, str(home), str(Path.home())))
+    installer = Installer(
+        home / "arena-builds", copies, copies, sandbox, Trust((), order.fields), order.access
+    )
+    roster = Roster(installer, batch.limits)
     with Warden() as warden:
         reason = roster.try_out(bot, [table], warden, patrol).get(table.id)
     if reason:
         raise ArenaError(f"{bot.name} does not start; install what it needs there, then resume: {reason}")
     return roster.launches([bot.entrant], table)[0]
-
-
-async def _play_locally(
-    workers: IdleWorkers, request: Request, patrol: Patrol
-) -> tuple[list[Match], Receipt]:
-    matches: list[Match] = []
-
-    async def keep_patrolling() -> None:
-        while True:
-            patrol()
-            await trio.sleep(_PATROL_INTERVAL)
-
-    with ungrouped():
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(keep_patrolling)
-            receipt = await workers.play(request, matches.extend)
-            nursery.cancel_scope.cancel()
-    return matches, receipt

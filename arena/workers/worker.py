@@ -10,19 +10,21 @@ import select
 import signal
 import struct
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from time import monotonic
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 from arena.core import Game
 from arena.core.records import Match
 from arena.games.registry import open_game
+from arena.hosting.containment.outage import HostFailure
 from arena.hosting.containment.warden import Warden
-from arena.hosting.launch import Launch
-from arena.hosting.pool import Pool, Room
+from arena.hosting.greeting import greet
+from arena.hosting.host import Host
+from arena.hosting.pool import Lease, Pool, Room
 from arena.hosting.stuck import GameWatch
-from arena.workers.batch import Batch, Receipt, play_batch
+from arena.workers.batch import Hello, Receipt, Request, play_batch
 
 COMMAND = (sys.executable, "-P", "-m", "arena.workers.worker")
 
@@ -30,14 +32,6 @@ _LENGTH = struct.Struct("<I")
 _DELIVERY_INTERVAL = 0.1
 _TENDING_INTERVAL = 0.05
 _LONGEST_REST = 10.0  # With no batch for this long, the run has paused or gone, and its bots are ended.
-
-
-class Request(NamedTuple):
-    """What the engine sends. It sends None instead to have the idle bots ended."""
-
-    batch: Batch
-    launches: Sequence[Launch]
-    workers: int  # That share this machine.
 
 
 def frame(message: object) -> bytes:
@@ -108,7 +102,10 @@ class _Worker:
         while data := self._await_input():
             buffer += data
             for request in unframe(buffer):
-                receipt = self._play(request) if request else Receipt()
+                if request:
+                    self._pool.room = self._pool.room or Room.for_one_of(request.workers)
+                act = self._greet if isinstance(request, Hello) else self._play
+                receipt = act(request) if request else Receipt()
                 # An orphan that cannot be traced may be a helper that an idle bot needs, so they go together.
                 if not request or self._warden.unclaimed_orphans():
                     self._end_bots()
@@ -127,7 +124,6 @@ class _Worker:
         batch, table, outbox = request.batch, request.batch.seating.table, self._outbox
         if table.id not in self._games:
             self._games[table.id] = open_game(table)
-        self._pool.room = self._pool.room or Room.for_one_of(request.workers)
         deliver = outbox.deliver_at_once if batch.wary else outbox.deliver
         with GameWatch(has_failed=self._was_stuck).breaking_in(_heed_dismissal):
             receipt = play_batch(
@@ -141,6 +137,18 @@ class _Worker:
             )
         self._was_stuck |= receipt.stuck
         return receipt
+
+    def _greet(self, hello: Hello) -> Receipt:
+        table, launch, limits, _ = hello
+        try:
+            with Host(table, [launch], limits, self._warden, self._patrol) as host:
+                greeting, [player] = greet(host), host.players
+                if player.process and greeting.is_ready_for(table):
+                    host.release()
+                    self._pool.keep(Lease(player, player.process, table, limits))
+        except (HostFailure, OSError) as failure:
+            return Receipt(error=str(failure))
+        return Receipt(greeting=greeting)
 
     def _patrol(self) -> None:
         self._pool.tend()

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 from arena import Limits
 from arena.core.identity import Deal
@@ -11,6 +10,7 @@ from arena.games.registry import make_table, open_game
 from arena.hosting.containment.warden import Warden
 from arena.hosting.host import Host
 from arena.hosting.launch import Launch
+from arena.hosting.sandbox.policy import Sandbox
 from arena.referee.referee import Referee
 from tests.support import bot_source
 
@@ -18,18 +18,18 @@ PATIENT = Limits(startup_time=60)
 
 
 def launch_of(folder, name, code, sandbox=None):
-    """`code` is as for `bot_source`."""
+    """`code` is as for `bot_source`, and `sandbox` is a mechanism."""
     (folder / f"{name}.py").write_text(bot_source(**code))
     command = [sys.executable, "-S", "-u", f"{name}.py"]
     return Launch(
         entrant=Entrant(name, "v"),
-        command=sandbox.wrap(command, Path(folder)) if sandbox else command,
+        command=command,
         folder=str(folder),
         environment={"PATH": "/usr/bin:/bin"},
         authors_folder=str(folder),
         is_script=True,
         is_python=True,
-        confined=sandbox is not None,
+        policy=sandbox and Sandbox().policy(sandbox),
     )
 
 

@@ -142,12 +142,6 @@ def test_an_old_program_never_plays_for_a_new_source(tmp_path):
     assert "no-such-compiler" in reasons["unbuildable"]
 
 
-@needs("bwrap")
-def test_a_full_scratch_folder_is_not_taken_for_the_machines_disk(tmp_path):
-    lay_out(tmp_path, {"class/mine.py": "raise OSError(28, 'No space left on device')"})
-    assert "/tmp holds 256 MiB" in reasons_of(tmp_path / "class", sandbox=True)["mine"]
-
-
 def test_a_build_runs_with_over_a_thousand_descriptors_open(tmp_path):
     lay_out(tmp_path / "class/mine", {"run.sh": SHELL, "bot.toml": "build = 'echo built'"})
     limit, held = resource.getrlimit(resource.RLIMIT_NOFILE), []

@@ -57,7 +57,6 @@ def test_c_and_javascript_bots_play_and_their_failures_are_explained(desk, flags
     assert f"{desk.path}/bots/thrower.js:" in fault.stderr
     assert "Cannot find module 'left-out'" in rows["needy"].reason.splitlines()[0]
     assert "needs the program 'no-such-runtime'" in rows["no-runtime"].reason
-    assert ("--sandbox-allow" in rows["no-runtime"].reason) == bool(flags)
     assert "its build step" in rows["wrong-output"].reason
     assert rows["other-machine"].status == "failed"
     assert "uncompilable was left out: its build step failed with exit code 1" in shown

@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 import arena
-from tests.support import ROOT, Desk, lack_of_sandbox, wait_until
+from tests.support import ROOT, Desk, wait_until
 
 pytest.importorskip("distributed")
 
@@ -84,8 +84,6 @@ def test_a_cluster_gives_the_results_of_a_local_run(desk, farm):
     deck = desk.write("deck.toml", desk.run("dice-girls", "deck").stdout)
     run = ("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--seed", 1, "--rounds", 4)
     run += ("--deals", "fresh")
-    if not lack_of_sandbox():
-        run += ("--sandbox",)
     desk.run(*run, "--db", "local.db")
     assert "wild was withdrawn" in desk.run(*run, "--db", "far.db", "--cluster", farm.address).stdout
     assert results(desk, "far.db") == results(desk, "local.db")

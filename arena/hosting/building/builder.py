@@ -8,13 +8,16 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from arena.core.limits import MIB
 from arena.core.text import counted, printable
-from arena.hosting.building.build_watch import BuildWatch
-from arena.hosting.containment.caps import BUILD_CORES, Caps
 from arena.hosting.containment.cores import some_cores
 from arena.hosting.containment.outage import check_disks
+from arena.hosting.containment.usage import held_by
 from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.launch import JAVA_NOTICE
+from arena.hosting.sandbox.caps import BUILD_CORES, Caps
+from arena.hosting.sandbox.denials import denial
+from arena.hosting.sandbox.policy import Policy
 from arena.submissions.archives import HOSTS_ERRORS
 from arena.submissions.listing import files_below
 from arena.submissions.main_script import USUAL_NAMES, is_native, narrow
@@ -41,14 +44,14 @@ def run_build(
     command: Sequence[str],
     folder: Path,
     environment: Mapping[str, str],
+    policy: Policy | None,
     caps: Caps | None,
+    name: str,
     warden: Warden,
     patrol: Patrol,
 ) -> None:
-    """Raises InstallError. A confined build has `caps`."""
-    watch, cores = (
-        (BuildWatch(folder, caps, warden), some_cores(BUILD_CORES)) if caps else (None, frozenset())
-    )
+    """Raises InstallError. A confined build has a `policy` and `caps`. `name` is the bot's, for --trust."""
+    cores = some_cores(BUILD_CORES) if caps else frozenset()
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb", buffering=0) as pipe, os.fdopen(writing, "wb"):
         try:
@@ -57,7 +60,9 @@ def run_build(
                 str(folder),
                 environment,
                 (subprocess.DEVNULL, writing, writing),
+                policy=policy,
                 caps=caps,
+                in_place=True,
                 cores=cores,
             )
         except OSError as error:
@@ -71,7 +76,7 @@ def run_build(
             while time.monotonic() < deadline:
                 patrol()
                 ended = process.poll() is not None
-                if watch and (excess := watch.excess(process.pid, ended=ended)):
+                if caps and (excess := build_excess(warden, process.pid, caps, ended=ended)):
                     raise BuildPastLimit(f"its build step {excess}")
                 if poller.poll(0 if ended else 20):
                     output = (output + pipe.read(65536))[-_OUTPUT_BYTES:]
@@ -83,10 +88,21 @@ def run_build(
     if code is None:
         raise BuildPastLimit(f"its build step took more than {BUILD_SECONDS} s:\n{_telling_part(output)}")
     if code:
-        check_disks(folder, output.decode(errors="replace"), temporary_too=caps is None)
+        check_disks(folder, output.decode(errors="replace"))
+        denied = policy and denial(output[-4000:].decode(errors="replace"), policy, name)
         raise InstallError(
             f"its build step failed with exit code {code}{_first_error(output)}:\n{_telling_part(output)}"
+            + (f"\nIf that is the cause, {denied}." if denied else "")
         )
+
+
+def build_excess(warden: Warden, pid: int, caps: Caps, *, ended: bool) -> str | None:
+    """What a build has too much of, in words that follow "its build step"."""
+    members = [] if ended else warden.members(pid)
+    held, cgroup = held_by(members, caps.memory), warden.cgroups.get(pid)
+    if held.memory > caps.memory or (cgroup and cgroup.ran_out_of_memory()):
+        return f"used more than {caps.memory // MIB:,} MiB of memory; use less, or raise --memory"
+    return caps.excess(held.tasks, *warden.confined[pid].disk.added(members, afresh=ended))
 
 
 def _first_error(output: bytes) -> str:
@@ -106,7 +122,8 @@ def _telling_part(output: bytes) -> str:
         shown.append(f"... and {counted(more, 'more line')}")
     if _NEEDS_NETWORK.search(text):
         shown.append(
-            "It has no network here; keep its dependencies in its folder (`cargo vendor`, `go mod vendor`)."
+            "It has no network here; keep its dependencies in its folder (`cargo vendor`, `go mod vendor`), "
+            "or give it --trust."
         )
     return "\n".join(shown)
 

@@ -4,7 +4,9 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 from arena.hosting.building.builder import InstallError
@@ -24,6 +26,21 @@ def interpreter_for(bot: Bot, typed: str, folder: Path, search_path: str) -> str
     if wanted in ("python", "python3", "py"):
         return sys.executable
     raise InstallError(f"needs the Python {wanted!r}, which is not here; create it, or mend bot.toml")
+
+
+@cache
+def _behind(found: str) -> Path | None:
+    try:  # pyenv's and asdf's are scripts that choose an interpreter.
+        asked = [found, "-I", "-S", "-c", "import sys; print(sys.executable)"]
+        return Path(os.fsdecode(subprocess.check_output(asked, stderr=subprocess.DEVNULL)).strip())
+    except (OSError, subprocess.CalledProcessError):
+        return None
+
+
+def on_users_path(name: str) -> Path | None:
+    """The interpreter that the user gets by typing `name`."""
+    found = shutil.which(name)
+    return _behind(found) if found else None
 
 
 def environment_roots(bot: Bot, folder: Path) -> list[Path]:

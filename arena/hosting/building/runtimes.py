@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import site
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -10,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.core.limits import MIB, Limits
-from arena.hosting.containment.sandbox import Sandbox
+from arena.hosting.sandbox.policy import Sandbox
 from arena.submissions.snapshot import Snapshot
 
 _FIXED = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
@@ -18,11 +19,13 @@ _FIXED = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PY
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _OFFLINE = {"CARGO_NET_OFFLINE": "true", "GOPROXY": "off", "GOTOOLCHAIN": "local"}
 _KIT_PATH = Path(__file__).parents[1] / "kit_path"
+_TOO_WIDE = (Path("/"), Path("/usr"), Path("/usr/local"), Path.home(), Path.home() / ".local")
 _LARGEST_HEAP = 256 * 1024  # MiB. Java does not start unless it can reserve the addresses for all of it.
 _OWN_HEAP = re.compile(r"-Xm[sxn]\d|-XX:\w*(RAM|HeapSize)")
 # For each toolchain: the files that need it, and what shows that a folder is its home.
 _TOOLCHAINS = {
     "rustc": ((".rs",), "lib/rustlib"),
+    "node": ((".js", ".mjs", ".cjs", ".ts", ".sh", ".toml"), "include/node"),
     "go": ((".go",), "pkg/tool"),
     "java": ((".java", ".jar", ".class"), "lib/modules"),
 }
@@ -30,7 +33,7 @@ _TOOLCHAINS = {
 
 def base_environment(snapshot: Snapshot, sandbox: Sandbox | None) -> dict[str, str]:
     if sandbox:
-        environment = {**_ONE_THREAD, **_OFFLINE, **sandbox.environment(), **_FIXED}
+        environment = {**_ONE_THREAD, **_OFFLINE, **_clean_environment(sandbox), **_FIXED}
         for home in toolchain_homes(snapshot):
             prepend(environment, "PATH", home / "bin")
     else:
@@ -40,6 +43,30 @@ def base_environment(snapshot: Snapshot, sandbox: Sandbox | None) -> dict[str, s
         environment["PATH"] += os.pathsep + str(Path(sys.executable).parent)  # Where there is no `python`.
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [environment.get("PYTHONPATH"), str(_KIT_PATH)]))
     return environment
+
+
+def _clean_environment(sandbox: Sandbox) -> dict[str, str]:
+    """Of the user's own, only the places to look that lie in a folder of --sandbox-allow."""
+
+    def allowed(variable: str) -> list[str]:
+        folders = os.environ.get(variable, "").split(os.pathsep)
+        return [each for each in folders if any(map(Path(each).is_relative_to, sandbox.allowed))]
+
+    programs = [
+        str(Path(sys.executable).parent),
+        *allowed("PATH"),
+        *(f"{each}/bin" for each in sandbox.allowed),
+    ]
+    if sys.platform != "linux":  # Nothing is hidden there, and Homebrew has folders of its own.
+        programs.append(os.environ.get("PATH", ""))
+    environment = {
+        "PATH": os.pathsep.join([*programs, "/usr/local/bin", "/usr/bin", "/bin"]),
+        "LANG": "C.UTF-8",
+        "USER": "bot",
+        **{name: os.pathsep.join(allowed(name)) for name in ("PYTHONPATH", "LD_LIBRARY_PATH", "NODE_PATH")},
+        "PYTHONUSERBASE": site.getuserbase() if site.ENABLE_USER_SITE else "",
+    }
+    return {name: value for name, value in environment.items() if value}
 
 
 def prepend(environment: dict[str, str], variable: str, folder: Path) -> None:
@@ -63,7 +90,7 @@ def told_limits(snapshot: Snapshot, limits: Limits, environment: Mapping[str, st
 
 
 def toolchain_homes(snapshot: Snapshot) -> list[Path]:
-    """The organiser's own Rust, Go or Java, if the bot needs it and the sandbox would not find it."""
+    """The organiser's own Rust, node, Go or Java, if the bot needs it and the sandbox would not find it."""
     suffixes = {Path(name).suffix.lower() for name in snapshot.files}
     needed = (program for program, (endings, _) in _TOOLCHAINS.items() if suffixes.intersection(endings))
     return [home for program in needed if (home := _toolchain_home(shutil.which(program), program))]
@@ -77,5 +104,5 @@ def _toolchain_home(found: str | None, program: str) -> Path | None:
     if program == "rustc":  # rustup's is only a proxy.
         asked = subprocess.run([found, "--print", "sysroot"], capture_output=True, cwd="/", check=False)
         home = Path(os.fsdecode(asked.stdout).strip() or home)
-    is_home = (home / _TOOLCHAINS[program][1]).exists() and home not in (Path("/"), Path("/usr"), Path.home())
+    is_home = (home / _TOOLCHAINS[program][1]).exists() and home not in _TOO_WIDE
     return home if is_home else None

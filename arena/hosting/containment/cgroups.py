@@ -27,7 +27,8 @@ class Cgroup:
     def __init__(self, folder: Path) -> None:
         folder.mkdir()
         self.folder = folder
-        self._members = os.fsencode(folder / "cgroup.procs")
+        # Version 1 moves a thread at once, but a whole process only after a wait of many milliseconds.
+        self._members = os.fsencode(folder / ("tasks" if (folder / "tasks").exists() else "cgroup.procs"))
         self.can_freeze = (folder / "cgroup.freeze").exists()
 
     def cap(self, tasks: int, memory: int) -> None:

@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from arena.core.limits import Limits
-from arena.hosting.containment.caps import MOST_TASKS, SCRATCH_BYTES, Caps, too_many_tasks
 from arena.hosting.containment.cores import bring_back
 from arena.hosting.containment.usage import cpu_seconds, held_by
 from arena.hosting.containment.warden import Warden
+from arena.hosting.sandbox.caps import MOST_TASKS, Caps
+from arena.hosting.sandbox.disk import Written
 from arena.wire.codec import BadLine
 
 _MOST_CPU_OUT_OF_TURN = 0.25
@@ -34,6 +35,7 @@ class Family:
         self._caps = caps
         self._cores = cores
         self._cgroup = warden.cgroups.get(leader)
+        self._disk = warden.confined[leader].disk if leader in warden.confined else None
         self._freezer = self._cgroup if self._cgroup and self._cgroup.can_freeze else None
         self._groups = {leader}
         self._usual: Size | None = None
@@ -63,10 +65,11 @@ class Family:
         """Measure it, and say which limit it has passed."""
         limits, members = self._limits, self.members()
         held = held_by(members, limits.memory)
-        self.size = Size(*held, _scratch_used(members[-1]) if self._caps else 0)
+        written = self._disk.added(members) if self._disk else Written()
+        self.size = Size(*held, written.size + (self._disk.at_first.size if self._disk else 0))
         if held.memory > limits.memory or self.ran_out_of_memory():
             return "memory"
-        if self._caps and (excess := too_many_tasks(held.tasks)):
+        if self._caps and (excess := self._caps.excess(held.tasks, *written)):
             return BadLine("crash", excess)
         if self._cores:
             bring_back(members, self._cores)
@@ -85,7 +88,7 @@ class Family:
 
     def is_worn(self) -> bool:
         """Whether it has so grown that a leak might end it, in a match that a new process would finish."""
-        most = Size(self._limits.memory, MOST_TASKS, SCRATCH_BYTES)
+        most = Size(self._limits.memory, MOST_TASKS, self._caps.disk if self._caps else 0)
         sizes = zip(self.size, self._usual or self.size, most, strict=True)
         return any(now - usual > _WEAR * max(limit - usual, 0) for now, usual, limit in sizes)
 
@@ -109,11 +112,3 @@ class Family:
                 os.killpg(group, number)
             except (ProcessLookupError, PermissionError):
                 pass
-
-
-def _scratch_used(confined: int) -> int:
-    with suppress(OSError):
-        folders = [os.statvfs(f"/proc/{confined}/root{folder}") for folder in ("/tmp", "/dev/shm")]
-        ours = (each for each in folders if each.f_blocks * each.f_frsize == SCRATCH_BYTES)
-        return sum((each.f_blocks - each.f_bfree) * each.f_frsize for each in ours)
-    return 0

@@ -20,9 +20,9 @@ class HostFailure(ArenaError):
     """The machine failed under a bot, so its fault is nobody's loss."""
 
 
-def check_disks(folder: str | Path, output: str, *, temporary_too: bool = True) -> None:
+def check_disks(folder: str | Path, output: str) -> None:
     """After a bot or a build has failed with this `output`: raise HostFailure if it had no room to write."""
-    for place in (folder, *([os.environ.get("TMPDIR") or "/tmp"] if temporary_too else [])):
+    for place in (folder, os.environ.get("TMPDIR") or "/tmp"):
         if _is_full(place, complained=bool(_NO_ROOM.search(output))):
             raise HostFailure(f"the disk is full at {place}; free some space")
 

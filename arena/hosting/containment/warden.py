@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import resource
 import secrets
 import signal
 import subprocess
@@ -11,14 +10,19 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from itertools import count
+from pathlib import Path
 from typing import Self
 
 from arena.hosting.containment import sweep
-from arena.hosting.containment.caps import Caps
 from arena.hosting.containment.census import Census
 from arena.hosting.containment.cgroups import Cgroup, new_cgroup
 from arena.hosting.containment.cores import claim_cores, on_cores
 from arena.hosting.containment.usage import HAS_PROC, children, family
+from arena.hosting.sandbox.caps import Caps
+from arena.hosting.sandbox.confinement import Confinement
+from arena.hosting.sandbox.policy import Policy
+from arena.hosting.spawning import start_process
+from arena.submissions.scratch import scratch_folder
 
 # Remembers the last list of process groups, and where the cgroups are. If the pipe closes without `done`,
 # the owner is dead.
@@ -27,9 +31,6 @@ while read -r line; do case $line in done) exit;; /*) cgroups=$line;; *) leaders
 exec "$GUARD_PYTHON" -P "$GUARD_SCRIPT" "$GUARD_TAG" "$cgroups" $leaders
 """
 _PR_SET_CHILD_SUBREAPER = 36
-# Until it runs its program, a child holds any file that another thread was writing, such as the next bot's
-# own program. Starting that bot meanwhile would fail with "Text file busy".
-_ONE_SPAWN_AT_A_TIME = threading.Lock()
 
 
 Patrol = Callable[[], None]  # Called often while bots run. It may raise, to abandon them.
@@ -40,6 +41,8 @@ class Warden:
 
     def __init__(self) -> None:
         self.cgroups: dict[int, Cgroup] = {}  # By leader, for those that have one.
+        self.confined: dict[int, Confinement] = {}  # Likewise.
+        self._scratch: Path | None = None
         self._tag = secrets.token_hex(8)
         self._leaders: dict[int, str] = {}  # Each bot's first process, with a tag of its own.
         self._numbers = count()
@@ -85,49 +88,47 @@ class Warden:
         pipes: Sequence[int],
         *,
         cores: frozenset[int] = frozenset(),
+        policy: Policy | None = None,
         caps: Caps | None = None,
+        in_place: bool = False,
     ) -> "subprocess.Popen[bytes]":
         """Start a process on the descriptors `pipes`, in a session of its own, away from the terminal.
 
-        The first three are its standard streams, and it inherits any others. `caps` are for a sandbox.
+        The first three are its standard streams, and it inherits any others. With a `policy` it is confined,
+        and runs in a copy of `folder` unless `in_place`.
         """
         tag = f"{self._tag}-{next(self._numbers)}"
-        cgroup = new_cgroup(tag, for_caps=caps is not None) if caps or cores else None
-
-        def enter_caps() -> None:
+        environment = {**environment, sweep.TAG_VARIABLE: tag}
+        with ExitStack() as undo:
+            cgroup = new_cgroup(tag, for_caps=caps is not None) if caps or cores else None
             if cgroup:
-                cgroup.enter()
-            if caps and caps.file_bytes:
-                with suppress(ValueError):  # The arena's own limit is lower.
-                    resource.setrlimit(resource.RLIMIT_FSIZE, (caps.file_bytes, caps.file_bytes))
-
-        try:
-            if cgroup:
+                undo.callback(cgroup.remove)
                 self._tell_guard(os.fsencode(cgroup.folder.absolute().parent))
             if cgroup and caps:
                 cgroup.cap(caps.hard_tasks, caps.hard_memory)
-            with _ONE_SPAWN_AT_A_TIME, on_cores(cores):
-                process = subprocess.Popen(
-                    caps.limiting(command) if caps else command,
-                    cwd=folder,
-                    env={**environment, sweep.TAG_VARIABLE: tag},
-                    stdin=pipes[0],
-                    stdout=pipes[1],
-                    stderr=pipes[2],
-                    pass_fds=pipes[3:],
-                    start_new_session=True,
-                    # Only where it is needed, since it makes Python fork in the slow way.
-                    preexec_fn=enter_caps if cgroup or (caps and caps.file_bytes) else None,
+            confinement = policy and Confinement(policy, self._new_folder(), Path(folder), in_place=in_place)
+            if confinement:
+                undo.callback(confinement.close)
+            enter = cgroup.enter if cgroup else None  # Any such step makes Python fork in the slow way.
+            with on_cores(cores):
+                process = (
+                    confinement.spawn(command, environment, pipes, caps, enter)
+                    if confinement
+                    else start_process(command, folder, environment, pipes, enter)
                 )
-        except BaseException:
-            if cgroup:
-                cgroup.remove()
-            raise
+            undo.pop_all()
         with self._lock:
             self._leaders[process.pid] = tag
             self.cgroups |= {process.pid: cgroup} if cgroup else {}
+            self.confined |= {process.pid: confinement} if confinement else {}
             self._tell_guard()
         return process
+
+    def _new_folder(self) -> Path:
+        """With a name that no other process can guess."""
+        with self._lock:
+            self._scratch = self._scratch or self._claims.enter_context(scratch_folder())
+            return self._scratch / secrets.token_hex(8)
 
     def members(self, leader: int, *, afresh: bool = False) -> list[int]:
         """A process, and all that it has started."""
@@ -149,6 +150,8 @@ class Warden:
         process.wait()
         if cgroup := self.cgroups.pop(process.pid, None):
             cgroup.remove()
+        if confinement := self.confined.pop(process.pid, None):
+            confinement.close()
         self._census.forget(process.pid)
         with self._lock:
             del self._leaders[process.pid]

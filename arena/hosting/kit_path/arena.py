@@ -2,10 +2,9 @@
 
 import os
 import sys
-from importlib.machinery import PathFinder
-from importlib.util import module_from_spec
+from importlib.util import module_from_spec, spec_from_file_location
 
-_spec = PathFinder.find_spec("arena", [os.path.normpath(__file__ + "/../../../..")])
+_spec = spec_from_file_location("arena", os.path.normpath(__file__ + "/../../../__init__.py"))
 assert _spec and _spec.loader
 sys.modules["arena"] = module_from_spec(_spec)
 _spec.loader.exec_module(sys.modules["arena"])

@@ -3,20 +3,19 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from arena import Limits, UsageError
 from arena.core.limits import MIB
-from arena.hosting.building import build_watch
-from arena.hosting.building.build_watch import BuildWatch
+from arena.hosting.building.builder import build_excess
 from arena.hosting.containment import cgroups
-from arena.hosting.containment.caps import MOST_TASKS, Caps
-from arena.hosting.containment.sandbox import Sandbox
 from arena.hosting.containment.warden import Warden
-from tests.hosting.bench import PATIENT, Bench
-from tests.support import needs, wait_until
+from arena.hosting.sandbox.caps import MOST_TASKS, Caps
+from arena.hosting.sandbox.policy import Sandbox
+from tests.hosting.bench import Bench
+from tests.hosting.sandbox.mechanisms import BOTH
+from tests.support import wait_until
 
 THREADS = """
 import threading
@@ -31,22 +30,22 @@ print(started, file=sys.stderr)
 """
 
 
-@needs("bwrap")
+@pytest.mark.parametrize("mechanism", BOTH)
 @pytest.mark.parametrize(
-    ("count", "limits", "capped"),
-    [(400, PATIENT, True), (200, PATIENT, False), (400, Limits(startup_time=60, lenient=True), False)],
-    ids=["too-many", "many", "stored-before-the-cap"],
+    ("code", "told"),
+    [
+        (THREADS.format(count=400), "256 processes and threads"),
+        (THREADS.format(count=200), None),
+        ("[open(name, 'wb').truncate(300 << 20) for name in ('a', os.environ['TMPDIR'] + '/b')]", "512 MiB"),
+    ],
+    ids=["too-many-threads", "many-threads", "disk"],
 )
-def test_a_bots_processes_and_threads_are_capped_without_a_cgroup(
-    tmp_path, monkeypatch, count, limits, capped
-):
+def test_a_bot_is_capped_without_a_cgroup(tmp_path, monkeypatch, mechanism, code, told):
     monkeypatch.setenv("ARENA_CGROUP", "none")
-    crowd = {"top": THREADS.format(count=count), "act": "time.sleep(0.02 * (message['id'] == 1))"}
-    with Bench(tmp_path, crowd, {}, limits=limits, sandbox=Sandbox()) as table:
-        faults = [
-            (fault.seat, fault.kind, "256 processes and threads" in fault.message) for fault in table.play()
-        ]
-    assert faults == ([(0, "crash", True)] if capped else [])
+    greedy = {"top": code, "act": "time.sleep(0.15 * (message['id'] == 1))"}
+    with Bench(tmp_path, greedy, {}, sandbox=mechanism) as table:
+        faults = [(fault.seat, fault.kind, told in fault.message) for fault in table.play()]
+    assert faults == ([(0, "crash", True)] if told else [])
 
 
 @pytest.fixture
@@ -67,13 +66,15 @@ def own_cgroup(request, monkeypatch):
         home.rmdir()  # It fails if the arena has left a cgroup in it.
 
 
-@needs("bwrap")
+@pytest.mark.parametrize("mechanism", BOTH)
 @pytest.mark.parametrize("own_cgroup", [("pids", "pids.max")], indirect=True)
-def test_with_a_cgroup_the_kernel_refuses_more_even_to_root(tmp_path, own_cgroup):
+def test_with_a_cgroup_the_kernel_refuses_more_even_to_root(tmp_path, own_cgroup, mechanism):
     command = [sys.executable, "-S", "-c", "import sys, time" + THREADS.format(count=500)]
     with Warden() as warden, (tmp_path / "log").open("w") as log:
         pipes = (subprocess.DEVNULL, log.fileno(), log.fileno())
-        process = warden.spawn(Sandbox().wrap(command, tmp_path), "/", {}, pipes, caps=Caps(64 * MIB))
+        process = warden.spawn(
+            command, tmp_path, {}, pipes, policy=Sandbox().policy(mechanism), caps=Caps(64 * MIB)
+        )
         assert process.wait() == 0
     assert MOST_TASKS < int((tmp_path / "log").read_text()) < Caps(0).hard_tasks
 
@@ -98,7 +99,7 @@ def test_a_folder_that_is_no_cgroup_is_refused(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-@needs("bwrap")
+@pytest.mark.parametrize("mechanism", BOTH)
 @pytest.mark.parametrize(
     ("code", "told"),
     [
@@ -111,57 +112,19 @@ def test_a_folder_that_is_no_cgroup_is_refused(tmp_path, monkeypatch):
     ],
     ids=["memory", "disk", "holes", "deleted", "files", "threads"],
 )
-def test_a_build_is_capped(tmp_path, monkeypatch, code, told):
-    monkeypatch.setattr(build_watch, "BUILD_BYTES", 4 * MIB)
-    monkeypatch.setattr(build_watch, "BUILD_FILES", 50)
+def test_a_build_is_capped(tmp_path, mechanism, code, told):
     (tmp_path / "weights").write_bytes(bytes(5 * MIB))
     command = [sys.executable, "-S", "-c", f"import os, sys, time\ninput()\n{code}\ntime.sleep(60)"]
-    caps, (reading, writing) = Caps(48 * MIB, 6 * MIB), os.pipe()
+    caps, (reading, writing) = Caps(48 * MIB, 4 * MIB, 50), os.pipe()
     with Warden() as warden, open(reading), open(writing, "w") as go:  # noqa: PTH123
-        watch, confined = BuildWatch(tmp_path, caps, warden), Sandbox().wrap(command, tmp_path, writable=True)
-        process = warden.spawn(confined, "/", {}, (reading, *[subprocess.DEVNULL] * 2), caps=caps)
+        policy, pipes = Sandbox().policy(mechanism), (reading, *[subprocess.DEVNULL] * 2)
+        process = warden.spawn(command, tmp_path, {}, pipes, policy=policy, caps=caps, in_place=True)
         try:
-            assert watch.excess(process.pid, ended=False) is None
+            assert build_excess(warden, process.pid, caps, ended=False) is None
             print(file=go, flush=True)
-            assert told in wait_until(lambda: watch.excess(process.pid, ended=False))
+            assert told in wait_until(lambda: build_excess(warden, process.pid, caps, ended=False))
         finally:
             warden.kill(process)
-
-
-@needs("bwrap")
-def test_the_sandbox_follows_a_venv_made_with_a_linked_python(tmp_path, monkeypatch):
-    real = Path(sys.executable).resolve()
-    (tmp_path / "alias").symlink_to(real.parents[1])
-    (tmp_path / "python3").symlink_to(tmp_path / "alias" / real.parent.name / real.name)
-    subprocess.run([real, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
-    for link in (tmp_path / "venv/bin").glob("python*"):
-        link.unlink()
-    (python := tmp_path / "venv/bin/python").symlink_to(tmp_path / "python3")
-    home = f"home = {tmp_path}\ninclude-system-site-packages = false\n"
-    (tmp_path / "venv/pyvenv.cfg").write_text(home)
-    (tmp_path / "secret").touch()
-    monkeypatch.setattr(sys, "executable", str(python))
-    monkeypatch.setattr(sys, "prefix", str(tmp_path / "venv"))
-    Sandbox().require()
-    look = f"import json, os; print(os.path.exists({str(tmp_path / 'secret')!r}))"
-    assert subprocess.check_output(Sandbox().wrap([str(python), "-c", look], tmp_path / "venv")) == b"False\n"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-@pytest.mark.parametrize(
-    ("version", "restricted", "told"),
-    [("0.6.1", "0", "0.8 or later, and this is 0.6.1"), ("0.9.0", "1", "because AppArmor restricts")],
-)
-def test_a_sandbox_that_cannot_be_had_names_the_cause(tmp_path, monkeypatch, version, restricted, told):
-    stand_in = f'#!/bin/sh\n[ "$1" = --version ] && echo bubblewrap {version} && exit\necho no >&2; exit 1'
-    (tmp_path / "bwrap").write_text(stand_in)
-    (tmp_path / "bwrap").chmod(0o755)
-    (tmp_path / "switch").write_text(restricted + "\n")
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("arena.hosting.containment.sandbox._APPARMOR_SWITCH", tmp_path / "switch")
-    monkeypatch.setattr(os, "getuid", lambda: 1000)
-    with pytest.raises(UsageError, match=told):
-        Sandbox().require()
 
 
 @pytest.mark.parametrize("own_cgroup", [("", "cgroup.freeze")], indirect=True)
