@@ -71,7 +71,7 @@ def _changed(
     return make_table(table.game, variant, players, {**kept, **options}, move_time)
 
 
-def live_field(_: Tournament, settings: Settings) -> list[Submission]:
+def live_field(settings: Settings) -> list[Submission]:
     """A member with no live version is entered as a failure, and so has a row in the marks."""
     db = settings.db
     with open_store(db) as store:

@@ -29,7 +29,7 @@ def wrap(
         words += ["--bind", str(folder), place]
     # The way to a readable folder under /tmp is not part of the bot's own /tmp.
     shows = (*policy.readable, *policy.links, str(original))
-    ways = sorted({way[0] for path in shows if (way := re.match("/tmp/[^/]+(?=/)", path))} - set(shows))
+    ways = sorted({top[0] for path in shows if (top := re.match("/tmp/[^/]+(?=/)", path))} - set(shows))
     for way in ways:
         words += ["--tmpfs", way]
     for link, target in policy.links.items():

@@ -71,7 +71,7 @@ def room(request, tmp_path_factory):
         for name, (code, _) in DENIED.items():
             desk.bot(f"class/{name}.py", top=code.format(desk=str(desk.path), port=targets[1]))
         (desk.path / "scratch").mkdir()
-        environment = {"CLASS_PASSWORD": "made up", "TMPDIR": str(desk.path / "scratch"), "ARENA_TRUST": ""}
+        environment = {"CLASS_PASSWORD": "made up", "TMPDIR": str(desk.path / "scratch")}
         environment["PATH"] = path_for(request.param, desk.path)
         flags = ["--sandbox-allow", "allowed"] if desk.confined else ["--trust", "class"]
         desk.play("--bots", "class", "--gauntlet", "rival", *flags, env=environment)
@@ -130,7 +130,7 @@ def test_confined_bots_are_held_to_the_memory_limit_and_die_with_the_arena(desk,
     desk.bot("hog", act="hoard = b'x' * (150 << 20); time.sleep(600)")
     desk.bot("daemon", top=hide)
     desk.bot("steady")
-    environment = {"PATH": path_for(mechanism, desk.path), "ARENA_CGROUP": "none", "ARENA_TRUST": ""}
+    environment = {"PATH": path_for(mechanism, desk.path), "ARENA_CGROUP": "none"}
     arena = desk.start(*desk.tournament("--memory", "100M", rounds=10_000_000), env=environment)
     wait_until(lambda: desk.stored() and desk.faults("hog"))
     bots = psutil.Process(arena.pid).children(recursive=True)

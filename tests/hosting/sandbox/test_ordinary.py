@@ -61,13 +61,12 @@ BOTS = {
     "shimmed/bot.py": "import only_mine\n" + READY,
     "shimmed/bot.toml": "python = 'python3.99'",
 }
-LANGUAGES = {"js": "node", "c": "cc", "java": "javac", "go": "go", "rust": "cargo"}
+LANGUAGES = {"javascript": "node", "c": "cc", "java": "javac", "go": "go", "rust": "cargo"}
 
 
 @pytest.fixture(params=BOTH)
 def home(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("ARENA_TRUST", raising=False)
     monkeypatch.setenv("PATH", f"{tmp_path}/shims:{path_for(request.param, tmp_path)}")
     monkeypatch.setattr(landlock, "version", lambda: 1)
     return tmp_path

@@ -18,7 +18,6 @@ RUN = {"game": "dice-girls", "variant": "basic", "rounds": 1, "jobs": 1, "move_t
 @pytest.fixture
 def home(desk, monkeypatch):
     monkeypatch.chdir(desk.path)
-    monkeypatch.delenv("ARENA_TRUST", raising=False)
     desk.write("private/marks.csv", "ana,10")
     desk.nosy = lambda name, salt=0: desk.bot(name, top=f"open('{desk.path}/private/marks.csv')", salt=salt)
     return desk
