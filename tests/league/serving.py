@@ -38,7 +38,8 @@ class Server:
         (desk.path / "bots").mkdir(exist_ok=True)
         self.desk = desk
         self.tokens = arena.add_members(members, db=desk.db) if members else {}
-        self.arguments = ["serve", "--game", game, "--bots", "bots", *PATIENT, *arguments]
+        usual = ["--game", game, "--bots", "bots", *PATIENT] if game else ["--jobs", 1]
+        self.arguments = ["serve", *usual, *arguments]
         self.port = 0
         self.start(**popen)
 

@@ -63,3 +63,18 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     assert desk.query(
         "SELECT count(DISTINCT tournament) FROM matches GROUP BY seed ORDER BY 1 DESC LIMIT 1"
     ) == [(1,)]
+
+
+def test_a_live_bot_that_a_new_limit_stops_says_so_until_it_plays_again(desk):
+    server = Server(desk, members=["ben"])
+    number = server.upload("ben", bot_source(top="big = bytearray(b'x') * (150 << 20)"))["id"]
+    server.stop()
+    server.restart("--memory", "100M")
+    assert "100 MiB" in wait_until(lambda: arena.read_members(db=desk.db)[0].sits_out)
+    assert "sits out quick" in server.submission("ben", number)["reason"]
+    assert "Your live version sits out quick" in server.ask("/me/uploads", member="ben").text
+    server.stop()
+    assert "a new league starts" in server.said()
+    server.restart("--memory", "1G")
+    wait_until(lambda: not arena.read_members(db=desk.db)[0].sits_out)
+    server.stop()

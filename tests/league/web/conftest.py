@@ -18,12 +18,14 @@ def server(tmp_path_factory):
         flags = (
             "--hide",
             "bots/secretive.py",
+            "--hide",
+            "shy",
             "--uploads-an-hour",
             4,
             "--allow-host",
             "league.test",
         )
-        server = Server(desk, *flags, members=["ana", MARKUP, "ben", "eager", "clicker"])
+        server = Server(desk, *flags, members=["ana", MARKUP, "ben", "eager", "clicker", "shy", "team"])
         talks = f"print({OWN_LOG!r}, file=sys.stderr)  # {SOURCE}"
         server.ana = server.upload("ana", bot_source(hello=talks, act="choice = len(message['legal']) - 1"))
         server.upload(MARKUP, bot_source(), "<i>.py")

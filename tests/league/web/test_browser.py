@@ -7,10 +7,10 @@ from tests.support import bot_source
 
 @pytest.fixture(scope="module")
 def tab(browser):  # noqa: F811
-    page = browser.new_page(reduced_motion="reduce", viewport={"width": 360, "height": 740})
-    page.set_default_timeout(120_000)
-    yield page
-    page.close()
+    context = browser.new_context(reduced_motion="reduce", viewport={"width": 360, "height": 740})
+    context.set_default_timeout(120_000)
+    yield context.new_page()
+    context.close()
 
 
 @pytest.fixture
@@ -77,6 +77,27 @@ def test_a_member_signs_in_uploads_and_reads_the_result(page, server):
     page.get_by_role("button", name="Sign out").click()
     page.reload()
     assert page.locator("#token").is_visible() and page.locator(".uploads").count() == 0
+
+
+def test_signing_out_holds_in_every_tab_and_leaves_nothing_to_the_next_member(page, server):
+    tabs = [page, page.context.new_page(), page.context.new_page()]
+    for each in tabs:
+        each.goto(f"{server.address}/me")
+    for each in tabs:
+        each.fill("#token", server.tokens["clicker"])
+        each.set_checked("#stay", each is page)
+        each.keyboard.press("Enter")
+        each.get_by_text("Signed in as clicker").wait_for()
+        each.set_input_files("#file", {"name": "mine.py", "mimeType": "text/plain", "buffer": b""})
+    tabs[2].goto(server.address)
+    page.get_by_role("button", name="Sign out").click()
+    tabs[2].goto(f"{server.address}/me")
+    for each in tabs:
+        each.locator("#token").wait_for()
+        assert (each.input_value("#file"), each.is_checked("#stay")) == ("", False)
+        assert server.tokens["clicker"] not in each.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    for each in tabs[1:]:
+        each.close()
 
 
 def test_the_rules_offer_a_starter_and_any_page_says_when_it_has_lost_the_server(page):

@@ -8,7 +8,9 @@ from urllib.parse import quote
 import psutil
 import pytest
 
+import arena
 from arena.league.client import MAX_UPLOAD
+from arena.league.members import remove_members
 from arena.league.web.connections import most_connections
 from arena.league.web.rules import rules_of
 from tests.league.serving import form
@@ -51,6 +53,25 @@ def test_a_submission_and_its_log_are_for_the_owner_alone(server):
             assert (answer.status, "token" in answer.json["error"]) == (401, True)
 
 
+def test_a_name_that_is_given_out_again_leads_to_nothing_of_its_earlier_owner(server):
+    source = bot_source(hello="print('a private note', file=sys.stderr)", salt=7)
+    earlier = server.upload("team", source)
+    wait_until(lambda: "a private note" in server.submission("team", earlier["id"])["stderr"])
+    remove_members(["team"], server.desk.db)
+    server.tokens |= arena.add_members("team", db=server.desk.db)
+    assert server.ask(f"/api/submissions/{earlier['id']}", member="team").status == 404
+    assert "handed in nothing" in server.ask("/me/uploads", member="team").text
+    assert server.upload("team", source)["stderr"] == ""
+    assert server.ask("/bot?name=team").text.count(f"<code>{earlier['version'][:6]}</code>") == 2
+    remove_members(["team"], server.desk.db)
+
+
+def test_a_hidden_member_is_told_so_and_gets_no_dead_link(server):
+    server.upload("shy", bot_source(salt=8))
+    page = server.ask("/me/uploads", member="shy").text
+    assert "stands as hidden-2" in page and "bot?name=" not in page
+
+
 def test_no_public_answer_holds_anything_private(server):
     match = match_with(server, "ana", "open")
     paths = [
@@ -66,7 +87,7 @@ def test_no_public_answer_holds_anything_private(server):
     assert {answer.status for answer in answers} == {200}
     stored = server.desk.query("SELECT seed FROM matches UNION SELECT seed FROM tournaments")
     stored += server.desk.query(
-        "SELECT version FROM bots WHERE name = 'secretive' UNION SELECT token_hash FROM members"
+        "SELECT version FROM bots WHERE name = 'secretive' UNION SELECT token_hash FROM members WHERE removed IS NULL"
     )
     private = [SOURCE, "what ana thinks", "secretive", str(server.desk.path), *server.tokens.values()]
     everything = "".join(answer.text for answer in answers)

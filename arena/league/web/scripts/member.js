@@ -1,7 +1,8 @@
 // Signing in and uploading. The token stays in this browser, and is sent only as a header.
 
 const UPLOAD_SECONDS = 600;
-let token = remembered("sessionStorage", "token") ?? remembered("localStorage", "token");
+const tokenStorage = remembered("sessionStorage", "token") ? "sessionStorage" : "localStorage";
+let [token, signedInAfter] = [remembered(tokenStorage, "token"), remembered(tokenStorage, "signed-in-after")];
 
 const asMember = () => ({ authorization: `Bearer ${token}` });
 
@@ -11,13 +12,25 @@ function answer(text, isBad = false) {
 }
 
 function signOut() {
+  for (const storage of ["sessionStorage", "localStorage"]) {
+    if (remembered(storage, "token") === token) remember(storage, "token", null);
+  }
   token = null;
-  for (const storage of ["sessionStorage", "localStorage"]) remember(storage, "token", null);
   byId("own").replaceChildren();
+  for (const form of ["sign-in", "upload"]) byId(form).reset();
   [byId("sign-in").hidden, byId("upload").hidden] = [false, true];
+  answer("");
+}
+
+// Every sign-out leaves a new mark, which ends what any tab began before it, even one that is closed just now.
+const lastSignOut = () => remembered("localStorage", "signed-out");
+
+function followSignOut() {
+  if (token && signedInAfter !== lastSignOut()) signOut();
 }
 
 async function showOwnUploads() {
+  followSignOut();
   if (!token) return lookForNews();
   const [askedWith, response] = [token, await ask("me/uploads", asMember())];
   if (response.status === 401) {
@@ -36,7 +49,10 @@ async function showOwnUploads() {
 async function signIn(event) {
   event.preventDefault();
   token = byId("token").value.replace(/[^!-~]/g, "") || "none";
-  remember(byId("stay").checked ? "localStorage" : "sessionStorage", "token", token);
+  signedInAfter = lastSignOut();
+  const storage = byId("stay").checked ? "localStorage" : "sessionStorage";
+  remember(storage, "token", token);
+  remember(storage, "signed-in-after", signedInAfter);
   byId("token").value = "";
   answer("");
   await poll();
@@ -45,6 +61,8 @@ async function signIn(event) {
 
 async function upload(event) {
   event.preventDefault();
+  followSignOut();
+  if (!token) return;
   const [file, most] = [byId("file").files[0], Number(byId("upload").dataset.most)];
   if (file.size > most) return answer(`${file.name} is larger than ${most / 2 ** 20} MiB, so it was not sent.`, true);
   const body = new FormData();
@@ -68,9 +86,11 @@ if (byId("sign-in")) {
   byId("sign-in").hidden = Boolean(token);
   byId("sign-in").addEventListener("submit", signIn);
   byId("upload").addEventListener("submit", upload);
+  addEventListener("storage", followSignOut);
   byId("sign-out").addEventListener("click", () => {
+    remember("localStorage", "token", null);
+    remember("localStorage", "signed-out", `${Date.now()} ${Math.random()}`);
     signOut();
-    answer("");
     byId("token").focus();
   });
   poll();
