@@ -63,7 +63,8 @@ def serve(
     startup_time: flags.StartupTime = None,
     memory: flags.Memory = None,
     cores: Annotated[
-        int | None, Option(metavar="N", help="The cores that a bot may use, in its turn. [default: 1]")
+        int | None,
+        Option(metavar="N", help="The cores that a bot may use, in its turn. 0 is no limit. [default: 1]"),
     ] = None,
     max_line: flags.MaxLine = None,
     log_size: flags.LogSize = None,

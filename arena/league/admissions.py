@@ -119,12 +119,7 @@ class Admissions:
         try:
             async with self._checking:
                 submission = submission or await self._unpack(record)
-                arguments = (
-                    field.run.tables,
-                    field.run.limits,
-                    field.warden,
-                    trio.from_thread.check_cancelled,
-                )
+                arguments = (field.run.tables, field.warden, trio.from_thread.check_cancelled)
                 outcome = await trio.to_thread.run_sync(check, field.roster, submission, *arguments)
         except Exception as error:  # Whatever an upload sets off must not stop the league, at every start.
             if isinstance(error, HostFailure) or getattr(error, "errno", None) in HOSTS_ERRORS:

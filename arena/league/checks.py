@@ -8,18 +8,16 @@ from time import monotonic
 
 from arena.authoring.check import Trial, play_deals
 from arena.core.errors import UsageError
-from arena.core.limits import MIB, Limits
-from arena.core.records import Table
+from arena.core.limits import MIB
+from arena.core.records import Fault, Table
 from arena.core.seeds import checked_seed
 from arena.core.text import counted, printable
 from arena.core.tournament import UPLOADED, Entry
 from arena.entrants.finder import Submission
-from arena.entrants.roster import Roster
+from arena.entrants.roster import Readiness, Roster
 from arena.games.registry import open_game
-from arena.hosting.building.installer import InstallError
 from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.host import Host
-from arena.hosting.launch import Launch
 from arena.report.matches import fault_text
 from arena.submissions.discovery import Source, source_at
 from arena.submissions.intake import Intake
@@ -67,31 +65,31 @@ def unpacked(member: str, origin: str, file: Path) -> Submission:
 
 
 def check(
-    roster: Roster,
-    submission: Submission,
-    tables: Sequence[Table],
-    limits: Limits,
-    warden: Warden,
-    patrol: Patrol,
+    roster: Roster, submission: Submission, tables: Sequence[Table], warden: Warden, patrol: Patrol
 ) -> CheckResult:
-    entrant, problem = submission.entrant, submission.problem
-    trials = [Trial(table, checked_seed(None), problem=problem) for table in tables]
-    pace = 0.0
-    if not problem:
+    trials: dict[str, Trial] = {}
+    paces = [0.0]
+
+    def play(table: Table, host: Host) -> Fault | None:
+        trials[table.id] = trial = Trial(table, checked_seed(None))
+        began = monotonic()
+        play_deals(trial, host, open_game(table), _MOST_DEALS)
+        paces.append(0.0 if trial.fault else _pace(trial, monotonic() - began))
+        return trial.fault
+
+    readiness: Readiness = {table.id: submission.problem for table in tables}
+    if not submission.problem:
         roster.check_values(submission.bot, tables, warden, patrol)
-        try:
-            launches = roster.install(submission.bot, tables, warden, patrol)
-        except InstallError as error:
-            trials = [replace(trial, problem=str(error)) for trial in trials]
-        else:
-            pace = _try_out(trials, launches, limits, warden, patrol)
-    if submission.source.imported and not submission.named and all(trial.problem for trial in trials):
+        readiness = roster.try_out(submission.bot, tables, warden, patrol, play)
+    if submission.source.imported and not submission.named and not trials:
         return CheckResult([], "", 0.0)
     entries: list[Entry] = []
     lines = []
-    for trial in trials:
-        table, reason = trial.table, trial.problem or (trial.fault and fault_text(entrant.name, trial.fault))
-        if not reason:
+    for table in tables:
+        trial, reason = trials.get(table.id), readiness.get(table.id, _unclaimed(table))
+        if trial and trial.fault:
+            reason = fault_text(submission.entrant.name, trial.fault)
+        if trial and not reason:
             lines.append(
                 f"{table.game}: passed, with {counted(trial.decisions, 'move')}; "
                 f"the slowest took {trial.slowest:.3f} s of {table.move_time:g} s."
@@ -99,35 +97,9 @@ def check(
         else:
             is_new = all(reason != earlier.reason for earlier in entries)
             lines.append(f"{table.game}: {reason if is_new else 'failed in the same way.'}")
-        entry = Entry(table.id, entrant, str(submission.source.path))
+        entry = Entry(table.id, submission.entrant, str(submission.source.path))
         entries.append(replace(entry, status="failed", reason=reason) if reason else entry)
-    return CheckResult(entries, "\n".join(lines), pace)
-
-
-def _try_out(
-    trials: Sequence[Trial], launches: Sequence[Launch], limits: Limits, warden: Warden, patrol: Patrol
-) -> float:
-    """Returns its slowest pace. One process both answers `hello` and plays, since a start costs most."""
-    claimed: list[str] | None = None
-    hung, pace = None, 0.0
-    for trial, launch in zip(trials, launches, strict=True):
-        if hung or (claimed is not None and trial.table.game not in claimed):
-            trial.problem = hung  # Once is enough to wait out the start-up limit.
-            continue
-        with Host(trial.table, [launch], limits, warden, patrol) as host:
-            [player] = host.players
-            for fault in host.start({0: player}):
-                trial.problem = f"{fault.message}\n{fault.stderr}".rstrip()
-                hung = trial.problem if fault.kind == "timeout" else None
-            claimed = claimed if player.games is None else player.games
-            if not trial.problem and (claimed is None or trial.table.game in claimed):
-                began = monotonic()
-                play_deals(trial, host, open_game(trial.table), _MOST_DEALS)
-                pace = pace if trial.fault else max(pace, _pace(trial, monotonic() - began))
-    for trial in trials:
-        if claimed is not None and trial.table.game not in claimed:
-            trial.problem = _unclaimed(trial.table)
-    return pace
+    return CheckResult(entries, "\n".join(lines), max(paces))
 
 
 def why_rejected(outcome: CheckResult, tables: Sequence[Table], played_before: Sequence[str]) -> str | None:

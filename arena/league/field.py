@@ -82,7 +82,7 @@ class Field:
         if not tables:
             return known
         result = await trio.to_thread.run_sync(
-            lambda: check(self.roster, _stored(bot), tables, self.run.limits, self.warden, _patrol),
+            lambda: check(self.roster, _stored(bot), tables, self.warden, _patrol),
             limiter=self._installing,
         )
         await self._db.run(save_entries, self.run, result.entries)

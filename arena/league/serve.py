@@ -2,7 +2,6 @@
 
 import re
 import socket
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -17,6 +16,7 @@ from arena.core.settings import Say, Settings, make_settings
 from arena.entrants.preparation import open_roster
 from arena.entrants.workspace import Workspace
 from arena.hosting.containment.warden import Warden
+from arena.hosting.sandbox import can_confine
 from arena.league.admissions import Admissions
 from arena.league.async_store import AsyncStore
 from arena.league.fair_executor import FairExecutor
@@ -48,11 +48,6 @@ from arena.store.league import (
 from arena.store.members import member_names
 from arena.store.submissions import SubmissionRecord, first_submissions, submissions_with
 from arena.workers.executor import ungrouped
-
-
-def can_confine() -> bool:
-    return sys.platform == "linux"
-
 
 _LOOK_INTERVAL = 0.1
 _ANY_LEAGUE = 0  # No tournament has this number, so its lock is free to mean "a server uses this database".

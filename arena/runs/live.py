@@ -73,8 +73,7 @@ def _changed(
 
 def live_field(settings: Settings) -> list[Submission]:
     """A member with no live version is entered as a failure, and so has a row in the marks."""
-    db = settings.db
-    with open_store(db) as store:
+    with open_store(db := settings.db) as store:
         field = _members(store)
     if not any(submission.snapshot for submission in field):
         raise UsageError(

@@ -75,14 +75,14 @@ def test_a_check_starts_a_bot_once_for_each_game_that_it_claims(desk, pieces, st
     path = desk.write(
         "mine.py", bot_source(top=f"print(file=open({str(counter)!r}, 'a'), flush=True)", **pieces)
     )
-    settings = make_settings(desk.db, None, seed=1, limits=Limits(startup_time=60))
+    settings = make_settings(desk.db, None, seed=1, limits=Limits(startup_time=60), trust=[path])
     tables = [make_table(table.game, move_time=60) for table in TABLES]
     with (
         open_finder(settings) as finder,
         open_roster(settings, [], "scratch") as roster,
         Warden() as warden,
     ):
-        outcome = checks.check(roster, finder.find(str(path)), tables, settings.limits, warden, lambda: None)
+        outcome = checks.check(roster, finder.find(str(path)), tables, warden, lambda: None)
     assert len(counter.read_text()) == starts
     for entry, words in zip(outcome.entries, reasons, strict=True):
         assert words in entry.reason if words else entry.reason is None

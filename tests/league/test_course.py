@@ -3,10 +3,9 @@
 import arena
 from arena.league.members import retire_members
 from tests.league.serving import Server, form
-from tests.support import bot_source, needs, wait_until
+from tests.support import bot_source, wait_until
 
 
-@needs("bwrap")
 def test_from_uploads_through_a_kill_to_the_marks(desk):
     desk.bot("staff/sage.py", act="choice = 0")
     server = Server(desk, "--against", "staff/sage.py", members=["ana", "ben", "cy", "dee", "eve"])

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from tests.league.serving import Server
@@ -10,8 +8,6 @@ from tests.support import Desk, bot_source, wait_until
 @pytest.fixture(scope="package")
 def server(tmp_path_factory):
     """Ana and a member whose name is markup are live, beside `open` and the hidden `secretive`."""
-    if not shutil.which("bwrap"):
-        pytest.skip("needs bwrap")
     with Desk(tmp_path_factory.mktemp("league")) as desk:
         desk.bot("open", act="choice = 0")
         desk.bot("secretive", act="choice = len(message['legal']) // 2")

@@ -87,7 +87,8 @@ def test_no_public_answer_holds_anything_private(server):
     assert {answer.status for answer in answers} == {200}
     stored = server.desk.query("SELECT seed FROM matches UNION SELECT seed FROM tournaments")
     stored += server.desk.query(
-        "SELECT version FROM bots WHERE name = 'secretive' UNION SELECT token_hash FROM members WHERE removed IS NULL"
+        "SELECT version FROM bots WHERE name = 'secretive' "
+        "UNION SELECT token_hash FROM members WHERE removed IS NULL"
     )
     private = [SOURCE, "what ana thinks", "secretive", str(server.desk.path), *server.tokens.values()]
     everything = "".join(answer.text for answer in answers)
