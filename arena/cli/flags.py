@@ -64,7 +64,9 @@ Against = Annotated[
 Without = Annotated[
     list[str] | None, Option("--without", metavar="BOT", help="Withdraw this bot from the run. Repeatable.")
 ]
-RankBy = Annotated[Literal["mu", "elo"], Option("--rank-by", help="The rating that orders the rows.")]
+RankBy = Annotated[
+    Literal["score", "mu", "elo"], Option("--rank-by", help="The figure that orders the rows.")
+]
 Tournament = Annotated[str | None, Option("--tournament", metavar="ID|last", help="That run alone.")]
 Judge = Annotated[
     str | None,

@@ -27,7 +27,7 @@ def ratings(
     ] = None,
     tournament: flags.Tournament = None,
     all_versions: Annotated[bool, Option("--all-versions", help="Also bots' earlier versions.")] = False,
-    rank_by: flags.RankBy = "mu",
+    rank_by: flags.RankBy = "score",
     db: flags.Db = flags.DB,
 ) -> None:
     """Show ratings, head-to-head scores and seat advantage.

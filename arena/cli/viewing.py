@@ -31,7 +31,7 @@ def report(
     ] = None,
     game: flags.GameOrAll = "all",
     tournament: flags.Tournament = None,
-    rank_by: flags.RankBy = "mu",
+    rank_by: flags.RankBy = "score",
     match: Annotated[
         list[str] | None, Option(metavar="ID", help="Also embed this match's replay. Repeatable.")
     ] = None,
@@ -102,7 +102,7 @@ def report(
     if per_bot:
         if logs and not out:
             say("Warning: --logs applies only to the page of --out; a bot's own page has its own log alone.")
-        if rank_by != "mu" and not out:
+        if rank_by != "score" and not out:
             say("Warning: --rank-by applies only to the page of --out; a bot's own place follows the marks.")
         with Meter() as meter:
             run, pages, replays = write_feedback(per_bot, say=say_once, on_progress=drawing, **common)

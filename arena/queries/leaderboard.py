@@ -2,20 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
-from itertools import zip_longest
-from typing import Any, Literal
+from typing import Any, get_args
 
 from arena.core.errors import UsageError
 from arena.core.records import Entrant, Table
 from arena.core.tournament import UPLOADED, Entry, Status, Tournament
-from arena.ratings.summary import HeadToHead, HistoryPoint, SeatScore, Standing, Summary
+from arena.ratings.summary import HeadToHead, HistoryPoint, RankBy, SeatScore, Standing
 from arena.ratings.tally import Tally
 from arena.store.database import Store
 from arena.store.league import departed_from_leagues, live_tally
-from arena.store.ratings import current_tally, met_elsewhere, renew_tally, tally_among
+from arena.store.ratings import current_tally, met_elsewhere, tally_among
 from arena.store.tournaments import entrants_by_recency, latest_failures, load_tables
-
-RankBy = Literal["mu", "elo"]
 
 
 @dataclass(frozen=True)
@@ -72,21 +69,19 @@ def read_leaderboards(
     game: str | None = None,
     tournament: Tournament | None = None,
     all_versions: bool = False,
-    rank_by: RankBy = "mu",
+    rank_by: RankBy = "score",
 ) -> list[Leaderboard]:
     """Every table over all its tournaments, or the tables of one tournament alone."""
-    if rank_by not in ("mu", "elo"):
-        raise UsageError(f"--rank-by must be mu or elo, not {rank_by!r}")
+    if rank_by not in get_args(RankBy):
+        raise UsageError(f"--rank-by must be score, mu or elo, not {rank_by!r}")
     tables = tournament.tables if tournament else load_tables(store).values()
     wanted = [table for table in tables if game in (None, table.game)]
-    for table in wanted:
-        renew_tally(store, table)
     if tournament:
         return [run_leaderboard(store, table, tournament, rank_by) for table in wanted]
     return [board for table in wanted if (board := _overall(store, table, all_versions, rank_by))]
 
 
-def run_leaderboard(store: Store, table: Table, run: Tournament, rank_by: RankBy = "mu") -> Leaderboard:
+def run_leaderboard(store: Store, table: Table, run: Tournament, rank_by: RankBy = "score") -> Leaderboard:
     """A row for each entry, from the run's whole schedule."""
     return _of_entries(table, current_tally(store, table, run.id), run, rank_by)
 
@@ -97,26 +92,23 @@ def closing_leaderboard(store: Store, table: Table, run: Tournament) -> Leaderbo
     field = [entry.entrant for entry in run.playing(table)]
     if is_final or not met_elsewhere(store, table, run.id, field):
         return run_leaderboard(store, table, run)
-    return _of_entries(table, tally_among(store, table, field, save=True), run, "mu")
+    return _of_entries(table, tally_among(store, table, field, save=True), run, "score")
 
 
 def field_leaderboard(
-    table: Table, tally: Tally, field: Collection[Entrant], rank_by: RankBy = "mu"
+    table: Table, tally: Tally, field: Collection[Entrant], rank_by: RankBy = "score"
 ) -> Leaderboard:
     """A row for each of these entrants, and for no other that the tally knows."""
-    summary = tally.summary(field)
-    ratings = [_rating(standing, None) for standing in _ranked(tally, summary, rank_by)]
+    summary = tally.summary(field, rank_by)
+    ratings = [_rating(standing, None) for standing in summary.standings]
     ratings += [Rating(*entrant) for entrant in sorted(set(field).difference(tally.entrants()))]
     return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
 
 
 def _of_entries(table: Table, tally: Tally, run: Tournament, rank_by: RankBy) -> Leaderboard:
     entries = {entry.entrant: entry for entry in run.entries if entry.table_id == table.id}
-    summary = tally.summary()
-    ratings = [
-        _rating(standing, entries.pop(standing.entrant, None))
-        for standing in _ranked(tally, summary, rank_by)
-    ]
+    summary = tally.summary(rank_by=rank_by)
+    ratings = [_rating(standing, entries.pop(standing.entrant, None)) for standing in summary.standings]
     ratings += [
         Rating(
             entrant.name,
@@ -145,8 +137,8 @@ def _overall(store: Store, table: Table, all_versions: bool, rank_by: RankBy) ->
     latest = latest_versions(store, table, tally)
     if not all_versions and len(latest) < len(tally.entrants()):
         tally = tally_among(store, table, latest.values())
-    summary = tally.summary()
-    ratings = [_rating(standing, None) for standing in _ranked(tally, summary, rank_by)]
+    summary = tally.summary(rank_by=rank_by)
+    ratings = [_rating(standing, None) for standing in summary.standings]
     alone = "has met only versions that have been replaced; --all-versions rates it"
     ratings += [Rating(*each, note=alone) for each in sorted(set(latest.values()) - set(tally.entrants()))]
     failures = latest_failures(store, table.id)
@@ -157,18 +149,6 @@ def _overall(store: Store, table: Table, all_versions: bool, rank_by: RankBy) ->
             note = f"is version {row.version}; its later entry in tournament {number} did not start: {cause}"
             ratings[index] = replace(row, note=note)
     return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
-
-
-def _ranked(tally: Tally, summary: Summary, rank_by: RankBy) -> list[Standing]:
-    """Another order gives a row another neighbour, so its `~` is worked out anew."""
-    if rank_by == "mu":
-        return summary.standings
-    rows = sorted(summary.standings, key=lambda row: -getattr(row, rank_by, 0))
-    everyone = [row.entrant for row in rows]
-    return [
-        replace(row, inseparable_from_next=bool(below) and not tally.is_better(row.entrant, below, everyone))
-        for row, below in zip_longest(rows, everyone[1:])
-    ]
 
 
 def _rating(standing: Standing, entry: Entry | None) -> Rating:

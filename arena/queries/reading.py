@@ -16,7 +16,8 @@ from arena.defaults import DB
 from arena.entrants.finder import Finder
 from arena.entrants.workspace import Workspace
 from arena.games.registry import game_name
-from arena.queries.leaderboard import Leaderboard, RankBy, latest_versions, read_leaderboards
+from arena.queries.leaderboard import Leaderboard, latest_versions, read_leaderboards
+from arena.ratings.summary import RankBy
 from arena.store import matches as stored
 from arena.store.bots import stored_versions
 from arena.store.database import Store, open_store
@@ -30,7 +31,7 @@ def read_ratings(
     *,
     tournament: int | str | None = None,
     all_versions: bool = False,
-    rank_by: RankBy = "mu",
+    rank_by: RankBy = "score",
     db: AnyPath = DB,
 ) -> list[Leaderboard]:
     """One leaderboard for each table. See `arena ratings`."""

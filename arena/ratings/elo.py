@@ -1,29 +1,23 @@
-"""The Bradley-Terry strengths on the Elo scale, where 400 points are odds of ten to one."""
+"""The Elo scale, where 400 points are odds of ten to one."""
 
-from collections.abc import Sequence
 from math import log
 
-from arena.ratings.duel import duel_lead
-from arena.ratings.intervals import Interval
-from arena.ratings.scores import Scores
-
-ANCHOR = "random"
 ELO_A_STRENGTH = 400 / log(10)
 
-
-def elo_ratings(scores: Scores, bots: Sequence[int], anchor: int | None) -> dict[int, tuple[float, Interval]]:
-    """Above the anchor, or with none, above the mean of the entrants that do not only forfeit."""
-    origin = scores.working if anchor is None else [anchor]
-    leads = {bot: scores.lead(bot, origin) for bot in bots if bot not in scores.forfeiters}
-    if forfeiters := scores.forfeiters.intersection(bots):
-        # A forfeit would have lost to anyone, so each stands as if the weakest had won all its matches.
-        weakest, low, high = min(leads.get(bot) or scores.lead(bot, origin) for bot in scores.working)
-        for bot in forfeiters:
-            gap, least, most = duel_lead(scores.sweep_of(bot))
-            leads[bot] = weakest - gap, low - most, high - least
-    return {bot: (_elo(lead), (_elo(low), _elo(high))) for bot, (lead, low, high) in leads.items()}
+# No length of a clean sweep says how far apart two bots are. So Elo reads every share as if this part of the
+# matches had been settled by a coin, and a sweep is always 99%.
+BY_COIN = 0.02
 
 
-def _elo(strength: float) -> float:
+def tempered(share: float) -> float:
+    return BY_COIN / 2 + (1 - BY_COIN) * share
+
+
+def duel_lead(share: float) -> float:
+    """The strength above par of one of two bots. It has a closed form, and so needs no numpy."""
+    return log(tempered(share) / tempered(1 - share)) / 2
+
+
+def in_elo(strength: float) -> float:
     """Rounded, since the last digits depend on the order in which the entrants were numbered."""
     return round(ELO_A_STRENGTH * strength, 2) + 0.0  # Never -0.0.

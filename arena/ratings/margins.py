@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from arena.ratings.intervals import LONE_DEAL_ERROR, Z, distinct_deals, unseen_reach
+from arena.ratings.strengths import Vector
 from arena.ratings.sums import GROUPS, DealSums
-
-Vector = NDArray[numpy.float64]
 
 # A run may have missed the deals that go the other way. This many are allowed for: a little fewer than
 # for one share, since they would be spread over the opponents.

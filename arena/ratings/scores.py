@@ -4,18 +4,24 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from arena.ratings.duel import duel_lead
+from arena.ratings.elo import BY_COIN, duel_lead, in_elo, tempered
 from arena.ratings.intervals import Interval, share_with_interval
 from arena.ratings.sums import DealSums, Pair
 
 if TYPE_CHECKING:
     from arena.ratings.margins import Margins
-    from arena.ratings.strengths import Strengths
+    from arena.ratings.strengths import Strengths, Vector
 
 # No number of deals shows how two bots that never met would do. A prediction is given two standard errors:
 # one of its own, and one in proportion to the predicted edge, which all predictions share.
 MATCH_UP_ERROR = 0.05
 EDGE_ERROR = 0.15
+
+# A pair's share counts in full from this many matches, or from half as many as the busiest pair has. Below
+# that the fit tops it up, or a few lucky matches against one bot could outweigh thousands against another.
+ENOUGH_MATCHES = 200
+
+_OUTWEIGHS_THE_PRIOR = 1e5
 
 _Edge = tuple[int, int, float]  # A bot, an opponent, and a weight on the bot's share against it.
 
@@ -23,7 +29,8 @@ _Edge = tuple[int, int, float]  # A bot, an opponent, and a weight on the bot's 
 class Scores:
     """Entrants are numbers here. `pairs` holds the lower number's points against the higher.
 
-    Forfeiters are entrants that never finished a match. Beating one shows no strength, so the fit omits them.
+    Forfeiters are entrants that never finished a match. Beating one shows no strength, so they stay out of
+    the fit that predicts.
     """
 
     def __init__(
@@ -38,48 +45,81 @@ class Scores:
             self._opponents[a].add(b)
             self._opponents[b].add(a)
         self.forfeiters = frozenset(forfeiters)
-        self.working = [bot for bot in range(entrants) if bot not in self.forfeiters]
+        self._matches = {pair: sums.matches for pair, sums in pairs.items()}
+        self._enough = min(ENOUGH_MATCHES, max(self._matches.values(), default=0) / 2)
 
-    def score(self, bot: int, field: Sequence[int]) -> tuple[float, Interval]:
-        """The mean share against the rest of the field, with its interval. Alone: against all it has met."""
-        opponents = [other for other in field if other != bot] or sorted(self._opponents[bot])
-        met = self.met(bot, opponents)
-        if len(opponents) == len(met) == 1:
-            return self._duel(bot, met[0])
-        total = sum(self.observed(bot, other) for other in met)
-        rows, weights = self._terms([(bot, other, 1.0) for other in met])
-        if unmet := [other for other in opponents if other not in self._opponents[bot]]:
-            predicted = sum(self._predicted(bot, other) for other in unmet)
-            total += predicted
-            fitted = [other for other in unmet if self.forfeiters.isdisjoint((bot, other))]
-            indirect, variance = self._strengths.sensitivity(bot, fitted)
-            indirect[rows] += weights
-            variance += len(unmet) * MATCH_UP_ERROR**2 + (EDGE_ERROR * (predicted - len(unmet) / 2)) ** 2
-            below, above = self._margins.of(slice(None), indirect, variance)
+    def score(self, bot: int, field: Sequence[int]) -> float:
+        """Its mean share in an even round-robin of the field. Alone: against all that it has met."""
+        opponents = self._opponents_in(bot, field)
+        unplayed = self.unplayed(bot, opponents)
+        total = sum(
+            (1 - unplayed.get(other, 0)) * self.observed(bot, other) for other in self.met(bot, opponents)
+        )
+        total += sum(part * self._predicted(bot, other) for other, part in unplayed.items())
+        # So that equal results are equal numbers, in whatever order they were added up.
+        return round(total / len(opponents), 12)
+
+    def score_interval(self, bot: int, field: Sequence[int]) -> Interval:
+        opponents = self._opponents_in(bot, field)
+        unplayed = self.unplayed(bot, opponents)
+        if not unplayed:
+            return self.played_score(bot, opponents)[1]
+        fitted = {other: part for other, part in unplayed.items() if self.forfeiters.isdisjoint((bot, other))}
+        weights, variance = self._strengths.sensitivity(bot, fitted)
+        rows, direct = self._terms(
+            [(bot, other, 1 - unplayed.get(other, 0)) for other in self.met(bot, opponents)]
+        )
+        weights[rows] += direct
+        edge = sum(part * (self._predicted(bot, other) - 0.5) for other, part in unplayed.items())
+        variance += sum((part * MATCH_UP_ERROR) ** 2 for part in unplayed.values()) + (EDGE_ERROR * edge) ** 2
+        return _around(
+            self.score(bot, field), self._margins.of(slice(None), weights, variance), len(opponents)
+        )
+
+    def played_score(self, bot: int, opponents: Sequence[int]) -> tuple[float, Interval]:
+        """The plain mean of its shares against these, all of whom it has met, with its interval."""
+        if len(opponents) == 1:
+            return self._duel(bot, opponents[0])
+        score = round(sum(self.observed(bot, other) for other in opponents) / len(opponents), 12)
+        margin = self._margins.of(*self._terms([(bot, other, 1.0) for other in opponents]))
+        return score, _around(score, margin, len(opponents))
+
+    def unplayed(self, bot: int, field: Iterable[int]) -> dict[int, float]:
+        """For each opponent that it has not met enough, the part of its share that is predicted."""
+        parts = {}
+        for other in field:
+            weight = self._weight(_pair(bot, other))
+            is_plain = weight > 0 and not self.forfeiters.isdisjoint((bot, other))  # More would add nothing.
+            if other != bot and weight < 1 and not is_plain:
+                parts[other] = 1 - weight
+        return parts
+
+    def elos(self, field: Sequence[int]) -> dict[int, tuple[float, Interval]]:
+        """Each one's rating, with its interval. A bot at 0 would take half the points from this field."""
+
+        def margin(weights: "Vector", variance: float) -> tuple[float, float]:
+            return self._margins.of(slice(None), weights * (1 - BY_COIN), variance)
+
+        if len(field) < 2:
+            leads = dict.fromkeys(field, (0.0, 0.0, 0.0))
+        elif len(self._opponents) == 2:
+            duels = {bot: self._duel(bot, 1 - bot) for bot in field}
+            leads = {
+                bot: (duel_lead(share), duel_lead(low), duel_lead(high))
+                for bot, (share, (low, high)) in duels.items()
+            }
         else:
-            below, above = self._margins.of(rows, weights)
-        count = len(opponents)
-        return total / count, (max(0.0, (total - below) / count), min(1.0, (total + above) / count))
+            leads = self.elo_fit(self._shares).leads(list(field), margin)
+        return {bot: (in_elo(lead), (in_elo(low), in_elo(high))) for bot, (lead, low, high) in leads.items()}
 
-    def lead(self, bot: int, others: Sequence[int]) -> tuple[float, float, float]:
-        """The bot's strength less the mean of the others', and the two ends of its interval."""
-        if list(others) == [bot]:
-            return 0.0, 0.0, 0.0
-        if len(self._opponents) > 2:
-            return self._strengths.lead(bot, others, self._margins)
-        lead, low, high = (each / len(others) for each in duel_lead(self._pairs[0, 1]))
-        return (-lead, -high, -low) if bot else (lead, low, high)
+    def elo_fit(self, shares: Mapping[Pair, float]) -> "Strengths":
+        """Pairs weigh as they do in a score, so a long sweep counts for no more than any other pair."""
+        from arena.ratings.strengths import Strengths
 
-    def sweep_of(self, bot: int) -> DealSums:
-        """The points of an opponent that had played all this bot's matches, and won them."""
-        sweep = DealSums()
-        for other in self._opponents[bot]:
-            sums = self._pairs[_pair(bot, other)]
-            deals = sweep.deals + sums.deals
-            for group, stake in sums.stake.items():
-                sweep.add_deal(group, stake, stake)
-            sweep.deals = deals
-        return sweep
+        results = {
+            pair: (tempered(shares[pair]), _OUTWEIGHS_THE_PRIOR * self._weight(pair)) for pair in self._pairs
+        }
+        return Strengths(len(self._opponents), results)
 
     def is_better(self, bot: int, rival: int, field: Sequence[int]) -> bool:
         """Whether the results show it, like for like: head to head, and against opponents that both met.
@@ -103,6 +143,12 @@ class Scores:
 
     def observed(self, bot: int, opponent: int) -> float:
         return self._shares[bot, opponent] if bot < opponent else 1 - self._shares[opponent, bot]
+
+    def _opponents_in(self, bot: int, field: Sequence[int]) -> list[int]:
+        return [other for other in field if other != bot] or sorted(self._opponents[bot])
+
+    def _weight(self, pair: Pair) -> float:
+        return min(1.0, self._matches.get(pair, 0) / self._enough)
 
     def _duel(self, bot: int, opponent: int) -> tuple[float, Interval]:
         share, (low, high) = share_with_interval(self._pairs[_pair(bot, opponent)])
@@ -144,10 +190,14 @@ class Scores:
         from arena.ratings.strengths import Strengths
 
         results = {
-            pair: (self._shares[pair], sums.matches if self.forfeiters.isdisjoint(pair) else 0)
-            for pair, sums in self._pairs.items()
+            pair: (self._shares[pair], matches if self.forfeiters.isdisjoint(pair) else 0)
+            for pair, matches in self._matches.items()
         }
         return Strengths(len(self._opponents), results)
+
+
+def _around(score: float, margin: tuple[float, float], opponents: int) -> Interval:
+    return max(0.0, score - margin[0] / opponents), min(1.0, score + margin[1] / opponents)
 
 
 def _pair(bot: int, opponent: int) -> Pair:

@@ -1,8 +1,11 @@
 """What a table's matches add up to. Scores run from 0 to 1, and every interval is a 95% one."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from arena.core.records import Entrant
+
+RankBy = Literal["score", "mu", "elo"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Standing(Totals):
     slowest_move_seconds: float
     elo: float
     elo_interval: tuple[float, float]
-    predicted: bool  # It has not met all of the shown entrants.
+    predicted: bool  # It has not met all of the shown entrants, or some too seldom.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A fold over one table's rated matches, in space that does not grow with their number."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from operator import attrgetter
@@ -10,17 +10,22 @@ from zlib import crc32
 import orjson
 
 from arena.core.records import Entrant
-from arena.ratings.elo import ANCHOR, elo_ratings
 from arena.ratings.intervals import share_with_interval
 from arena.ratings.pairs import Pairs
 from arena.ratings.points import Played, Points
 from arena.ratings.scores import Scores
 from arena.ratings.skill import Skill, rate
-from arena.ratings.summary import HeadToHead, HistoryPoint, PlayedScore, SeatScore, Standing, Summary, Totals
+from arena.ratings.summary import (
+    HeadToHead,
+    HistoryPoint,
+    PlayedScore,
+    RankBy,
+    SeatScore,
+    Standing,
+    Summary,
+    Totals,
+)
 from arena.ratings.sums import SeatedSums
-
-# Raise this when the saved state changes, or the way that matches are folded into it.
-TALLY_FORMAT = 3
 
 HISTORY_POINTS = 64
 
@@ -78,8 +83,14 @@ class Tally:
         return sorted(self._records, key=lambda entrant: self._records[entrant].last_match)
 
     def totals(self) -> list[Totals]:
-        """Of everyone who has played, in the order of the standings."""
-        return [self._totals(entrant) for entrant in self._ranked(self._records)]
+        """Of everyone who has played."""
+        return list(map(self._totals, self._records))
+
+    def scores(self, shown: Collection[Entrant] | None = None) -> dict[Entrant, float]:
+        """The scores of `summary`, without the cost of their intervals."""
+        named = self._numbered(self._records if shown is None else shown)
+        field = sorted(named)
+        return {named[number]: self._scores().score(number, field) for number in field}
 
     def marks(self, bots: Iterable[Entrant], opponents: Iterable[Entrant]) -> dict[Entrant, PlayedScore]:
         """Each bot's score against those of the opponents that it met. A bot that met none is left out."""
@@ -88,7 +99,7 @@ class Tally:
         for number, bot in self._numbered(bots).items():
             if met := scores.met(number, named):
                 against = {named[other]: scores.observed(number, other) for other in met}
-                marks[bot] = PlayedScore(*scores.score(number, met), against)
+                marks[bot] = PlayedScore(*scores.played_score(number, met), against)
         return marks
 
     def is_better(self, bot: Entrant, rival: Entrant, opponents: Iterable[Entrant]) -> bool:
@@ -101,18 +112,16 @@ class Tally:
         numbers = self._records[bot].number, self._records[rival].number
         return self._scores().is_better_against(*numbers, self._numbered(opponents))
 
-    def summary(self, shown: Collection[Entrant] | None = None) -> Summary:
+    def summary(self, shown: Collection[Entrant] | None = None, rank_by: RankBy = "score") -> Summary:
         """The tables for these entrants, or for all. Scores are against the shown entrants."""
-        ranked = self._ranked(self._records if shown is None else shown)
-        return Summary(
-            self._standings(ranked), self._head_to_head(ranked), self._seat_scores(), self._history_of(ranked)
-        )
+        standings = self._standings(self.scores(shown), rank_by)
+        ranked = [row.entrant for row in standings]
+        return Summary(standings, self._head_to_head(ranked), self._seat_scores(), self._history_of(ranked))
 
     def dump(self) -> bytes:
-        """Lines of JSON: the totals, and then the pairs."""
+        """Lines of JSON: the totals, and then the pairs. A change to them needs a migration of `tallies`."""
         pairs = b"\n".join(self._points.pairs.lines())
         totals = {
-            "format": TALLY_FORMAT,
             "players": self.players,
             "matches": self.matches,
             "records": [[*entrant, _values_of(record)] for entrant, record in self._records.items()],
@@ -125,12 +134,10 @@ class Tally:
 
     @classmethod
     def load(cls, dumped: bytes) -> Self:
-        """The tally that `dump` saved. Raises ValueError for anything else, such as an older format."""
+        """The tally that `dump` saved. Raises ValueError for anything else."""
         totals, _, pairs = dumped.partition(b"\n")
         try:
             saved = orjson.loads(totals)
-            if saved["format"] != TALLY_FORMAT:
-                raise ValueError(f"the tally has format {saved['format']}, not {TALLY_FORMAT}")
             if saved["check"] != crc32(pairs):
                 raise ValueError("the tally is damaged")
             tally = cls(saved["players"])
@@ -177,12 +184,6 @@ class Tally:
                 self._stride *= 2
         return lineup, [record.number for record in records], ranks
 
-    def _ranked(self, entrants: Iterable[Entrant]) -> list[Entrant]:
-        """Highest `mu` first. A few losses to strong bots cost little of it, so forfeiters are put last."""
-        forfeiters = self._forfeiters()
-        records = {entrant: self._records[entrant] for entrant in self._records.keys() & entrants}
-        return sorted(records, key=lambda each: (records[each].number in forfeiters, -records[each].mu, each))
-
     def _forfeiters(self) -> set[int]:
         """The entrants that only forfeit, if any other does not."""
         numbers = {record.number for record in self._records.values() if record.only_forfeits}
@@ -193,15 +194,6 @@ class Tally:
             self._worked_out = self._points.scores(self._forfeiters())
         return self._worked_out
 
-    def _anchor(self) -> int | None:
-        """The version of `random` that has finished most matches."""
-        played = [
-            (record.finished, entrant, record.number)
-            for entrant, record in self._records.items()
-            if entrant.name == ANCHOR and not record.only_forfeits
-        ]
-        return max(played)[2] if played else None
-
     def _numbered(self, entrants: Iterable[Entrant]) -> dict[int, Entrant]:
         return {self._records[entrant].number: entrant for entrant in entrants if entrant in self._records}
 
@@ -210,26 +202,32 @@ class Tally:
         results = record.wins, record.draws, record.losses
         return Totals(entrant, record.mu, record.sigma, sum(results), *results, record.faults)
 
-    def _standings(self, ranked: Sequence[Entrant]) -> list[Standing]:
-        scores, numbers = self._scores(), list(self._numbered(ranked))
+    def _standings(self, shown: Mapping[Entrant, float], rank_by: RankBy) -> list[Standing]:
+        scores, field = self._scores(), sorted(self._numbered(shown))
+        elos = scores.elos(field)
+
+        def place(entrant: Entrant) -> tuple[float, float, Entrant]:
+            record = self._records[entrant]
+            figures = {"score": shown[entrant], "mu": record.mu, "elo": elos[record.number][0]}
+            return -figures[rank_by], -record.mu, entrant
+
+        ranked = sorted(shown, key=place)
+        numbers = list(self._numbered(ranked))
         inseparable = {bot for bot, below in pairwise(numbers) if not scores.is_better(bot, below, numbers)}
-        field = sorted(numbers)
-        elos = elo_ratings(scores, field, self._anchor())
         standings = []
         for entrant in ranked:
             record = self._records[entrant]
-            score, interval = scores.score(record.number, field)
             standings.append(
                 Standing(
                     **vars(self._totals(entrant)),
-                    score=score,
-                    interval=interval,
+                    score=shown[entrant],
+                    interval=scores.score_interval(record.number, field),
                     inseparable_from_next=record.number in inseparable,
                     mean_move_seconds=record.microseconds / max(record.moves, 1) / 1e6,
                     slowest_move_seconds=record.slowest_move / 1e6,
                     elo=elos[record.number][0],
                     elo_interval=elos[record.number][1],
-                    predicted=len(scores.met(record.number, field)) < len(field) - 1,
+                    predicted=bool(scores.unplayed(record.number, field)),
                 )
             )
         return standings

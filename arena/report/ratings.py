@@ -7,7 +7,8 @@ from statistics import fmean
 
 from arena.core.records import Entrant, labels_of
 from arena.core.text import counted
-from arena.queries.leaderboard import Leaderboard, RankBy, Rating
+from arena.queries.leaderboard import Leaderboard, Rating
+from arena.ratings.summary import RankBy
 from arena.report.text import grid, percent, span, wrapped
 from arena.store.matches import FaultGroup
 
@@ -24,13 +25,13 @@ def labels(board: Leaderboard) -> dict[Entrant, str]:
     return dict(zip(entrants, labels_of(entrants), strict=True))
 
 
-def leaderboard_text(board: Leaderboard, part: str | None, rank_by: RankBy = "mu") -> str:
+def leaderboard_text(board: Leaderboard, part: str | None, rank_by: RankBy = "score") -> str:
     """One part (`ratings`, `pairs` or `seats`), or an overview of all three."""
     if part in ("pairs", "seats"):
         return (
             f"{wrapped(board.table.title)}\n{pairs_table(board) if part == 'pairs' else seats_table(board)}"
         )
-    skill = ("elo", "elo range", "mu") if rank_by == "elo" else ("mu", "sigma", "elo")
+    skill = ("mu", "sigma", "elo", "elo range") if rank_by == "elo" else ("mu", "sigma", "elo")
     if part or not board.head_to_head:
         return ratings_table(board, skill)
     return "\n\n".join([ratings_table(board, skill), head_to_head(board), seats_table(board)])
@@ -66,7 +67,7 @@ def ratings_table(board: Leaderboard, skill: Sequence[str] = ("mu", "sigma")) ->
         parts.append("~ inseparable: the data cannot separate this bot from the one below.")
     if any(row.predicted for row in rows):
         parts.append(
-            "* predicted in part: this bot has not met every other. `arena marks` has played scores."
+            "* predicted in part: it met some bots seldom or never. `arena marks` has played scores."
         )
     for row in board.ratings:
         if row.note:

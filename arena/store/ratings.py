@@ -5,16 +5,15 @@ dropping an earlier match discards the tally. The `ratings` table is written tog
 """
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from itertools import groupby
 from operator import itemgetter
-from sqlite3 import OperationalError, Row
+from sqlite3 import Row
 from typing import Any, NamedTuple
 
 from orjson import loads
 
 from arena.core.records import Entrant, Table
-from arena.ratings.tally import TALLY_FORMAT, Result, Tally
+from arena.ratings.tally import Result, Tally
 from arena.store.database import Store, to_json
 from arena.store.matches import PLAYABLE, entrants_in, of_tournament
 from arena.store.tournaments import first_entered
@@ -27,7 +26,7 @@ _ITS_VETERANS = -2  # As it stood before its newest member came, which is where 
 Mark = tuple[int, int]  # A tournament and a round. A tally holds all the matches before its mark.
 _THE_END: Mark = (1 << 62, 0)
 RESULT_COLUMNS = "seed, round, lineup, rotation, bots, versions, ranks, offenders, asked, thinking"
-_SAVE_TALLY = "INSERT OR REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?)"
+_SAVE_TALLY = "INSERT OR REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?)"
 
 
 class Folded(NamedTuple):
@@ -112,13 +111,16 @@ def refresh_ratings(store: Store, table: Table, tournament: int, before_round: i
                 _store_changed(store, table, rows)
 
 
-def renew_tally(store: Store, table: Table) -> None:
-    """Replace an earlier release's tally, or every reading would fold all the matches."""
-    outdated = "SELECT 1 FROM tallies WHERE table_id = ? AND scope = ? AND format < ?"
-    found = store.execute(outdated, [table.id, ALL_TOURNAMENTS, TALLY_FORMAT]).fetchone()
-    if found and not store.conn.in_transaction:
-        with suppress(OperationalError):  # A file that we may not change is just slower to read.
-            refresh_ratings(store, table, ALL_TOURNAMENTS)
+def save_league_ratings(
+    store: Store, league: int, table: Table, tally: Tally, live: Collection[Entrant], *, resting: bool
+) -> None:
+    """The live versions' ratings. A table that other runs share has the pooled ones, which can take long."""
+    if _tournaments_at(store, table) == [league]:
+        rows = rating_rows(table, tally, live)
+        with store.writing():
+            _store_changed(store, table, rows)
+    elif resting:
+        refresh_ratings(store, table, ALL_TOURNAMENTS)
 
 
 def _store_changed(store: Store, table: Table, rows: list[dict[str, Any]]) -> None:
@@ -133,15 +135,15 @@ def _store_changed(store: Store, table: Table, rows: list[dict[str, Any]]) -> No
 
 def _tally_row(table: Table, scope: int, folded: Folded) -> list[Any]:
     field = None if folded.field is None else to_json(sorted(map(list, folded.field)))
-    return [table.id, scope, *folded.mark, TALLY_FORMAT, folded.tally.dump(), field]
+    return [table.id, scope, *folded.mark, folded.tally.dump(), field]
 
 
 def saved_tally(store: Store, table: Table, scope: int) -> Folded | None:
     """Raises ValueError if it is damaged."""
     row = store.rows(
         """SELECT CAST(state AS BLOB) AS state, tournament, round, field FROM tallies
-           WHERE table_id = ? AND scope = ? AND format = ?""",
-        [table.id, scope, TALLY_FORMAT],
+           WHERE table_id = ? AND scope = ?""",
+        [table.id, scope],
     ).fetchone()
     if row is None:
         return None
@@ -192,16 +194,19 @@ def result_in(row: Row) -> Result:
     return Result(row["lineup"], entrants_in(row), *lists)
 
 
-def rating_rows(table: Table, tally: Tally) -> list[dict[str, Any]]:
+def rating_rows(table: Table, tally: Tally, shown: Collection[Entrant] | None = None) -> list[dict[str, Any]]:
     columns = ("mu", "sigma", "matches", "wins", "draws", "losses", "faults")
+    scores = tally.scores(shown)
     return [
         {
             "table_id": table.id,
             "bot": standing.entrant.name,
             "version": standing.entrant.version,
             **{column: getattr(standing, column) for column in columns},
+            "score": scores[standing.entrant],
         }
         for standing in tally.totals()
+        if standing.entrant in scores
     ]
 
 
@@ -210,9 +215,7 @@ def stored_rating_rows(store: Store, table: Table) -> list[dict[str, Any]]:
 
 
 def saved_scopes(store: Store, table: Table) -> list[int]:
-    rows = store.execute(
-        "SELECT scope FROM tallies WHERE table_id = ? AND format = ?", [table.id, TALLY_FORMAT]
-    )
+    rows = store.execute("SELECT scope FROM tallies WHERE table_id = ?", [table.id])
     return [scope for (scope,) in rows]
 
 

@@ -1,15 +1,14 @@
 """Coverage and width over many runs of one field."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from math import inf, sqrt
 from random import Random
 from statistics import fmean
 from typing import Protocol
 
+from arena.ratings.elo import in_elo
 from arena.ratings.intervals import Interval, Z
 from arena.ratings.points import Points
-from arena.ratings.strengths import Strengths
 from arena.ratings.sums import Pair
 from benchmarks.coverage.fields import Deals, staff_of
 from benchmarks.coverage.figures import LEAST_COVERAGE, Figure, covers, percentage
@@ -19,7 +18,6 @@ MOST_TIGHT_COVERAGE = 98.0
 MOST_TIGHT_WIDTH = 1.3
 
 _RUNS_TO_JUDGE_A_MARK = 300  # A run tests one mark, so with fewer the figure is mostly noise.
-_ELO_BOTS = 4  # Of a field, since an `elo` costs far more than a score.
 
 Estimate = tuple[float, Interval]
 
@@ -43,29 +41,33 @@ def true_score(field: KnownField, bot: int, opponents: Sequence[int]) -> float:
     return fmean(field.true_share(bot, other) for other in opponents if other != bot)
 
 
-def true_strengths(field: KnownField, points: Points) -> Strengths:
-    """Where the fit would end, if this schedule were repeated for ever."""
-    played = {pair: 10**6 * met.sums.fair().matches for pair, met in points.pairs.items()}
-    pairs = combinations(range(field.bots), 2)
-    return Strengths(field.bots, {pair: (field.true_share(*pair), played.get(pair, 0)) for pair in pairs})
+def true_elos(field: KnownField, points: Points) -> list[float]:
+    """Of this schedule, had every pair taken its true share."""
+    fit = points.scores().elo_fit({pair: field.true_share(*pair) for pair, _ in points.pairs.items()})
+    return list(map(in_elo, fit.values - fit.par(list(range(field.bots)))))
 
 
 def measure(
     field: KnownField, seed: int, effort: float, tight: bool = False, most: float = inf
 ) -> Iterator[Figure]:
-    """Under `--against` a score is a student's mark. `elo` is anchored on the worst bot."""
-    rng, everyone, worst = Random(f"{seed} {field.name}"), range(field.bots), field.bots - 1
+    """Under `--against` a score is a student's mark."""
+    rng, everyone = Random(f"{seed} {field.name}"), range(field.bots)
     opponents = staff_of(field.bots) if field.deals == "against" else list(everyone)
     bots = [bot for bot in everyone if field.deals != "against" or bot not in opponents]
-    rated = range(0, worst, max(1, field.bots // _ELO_BOTS))
-    estimates, elo_covered, twins_separated, strengths = [], [], [], None
+    estimates, elo_covered, twins_separated = [], [], []
     for _ in range(max(2, int(field.runs * effort))):
         points = field.play(rng)
         scores = points.scores()
-        estimates.append([scores.score(bot, opponents) for bot in bots])
-        strengths = strengths or true_strengths(field, points)
-        leads = {bot: strengths.values[bot] - strengths.values[worst] for bot in rated}
-        elo_covered.append(fmean(covers(scores.lead(bot, [worst])[1:], leads[bot]) for bot in rated))
+        estimates.append(
+            [
+                scores.played_score(bot, opponents)
+                if field.deals == "against"
+                else (scores.score(bot, opponents), scores.score_interval(bot, opponents))
+                for bot in bots
+            ]
+        )
+        elos, true = scores.elos(everyone), true_elos(field, points)
+        elo_covered.append(fmean(covers(elos[bot][1], true[bot]) for bot in everyone))
         if twins := field.twins:
             orders = twins, twins[::-1]
             twins_separated.append(any(scores.is_better(a, b, opponents) for a, b in orders))

@@ -85,11 +85,17 @@ def check_board(board, rows, *, whole_deals):
     shown = {row.entrant for row in board.ratings if row.mu is not None}
     rows = [row for row in rows if {each.entrant for each in board.ratings}.issuperset(row["seats"])]
     assert board.matches == len(rows)
+    met = Counter(frozenset(row["seats"]) for row in rows).values()
+    scores = [row.score for row in board.ratings if row.entrant in shown]
+    assert scores == sorted(scores, reverse=True)
     for row in board.ratings:
         counts, shares, even = added_up(rows, row.entrant)
         for column in ("matches", "wins", "draws", "losses", "faults"):
             assert getattr(row, column) == counts[column]
-        assert row.predicted == (row.entrant in shown and len(shares) < len(shown) - 1)
+        if row.entrant in shown and len(shares) < len(shown) - 1:
+            assert row.predicted
+        elif whole_deals and 2 * min(met, default=0) >= max(met, default=0):
+            assert not row.predicted
         if shares and even and whole_deals and not row.predicted:
             assert row.score == pytest.approx(fmean(shares.values()))
 

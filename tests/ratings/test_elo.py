@@ -1,14 +1,14 @@
 import subprocess
 import sys
 from itertools import combinations
-from math import isfinite, log
+from math import log
 from random import Random
 
 import choix
+import numpy
 import pytest
 
 from arena.core.records import Entrant
-from arena.ratings.duel import PRIOR
 from arena.ratings.tally import Tally
 from tests.ratings.rounds import (
     A,
@@ -45,18 +45,19 @@ def tally_of(deals, players):
 
 
 @pytest.mark.parametrize(("bots", "players"), [(2, 2), (5, 2), (5, 3)])
-def test_elo_is_the_fit_that_choix_finds(bots, players):
-    field = [A, B, C, D, E][:bots]
-    deals = uneven_deals(field, players, Random(bots))
-    wins = [
-        tuple(field.index(bot) for _, bot in two)
-        for _, _, matches in deals
-        for match in matches
-        for two in combinations(sorted(zip(match.ranks, match.entrants, strict=True)), 2)
-    ]
-    expected = choix.opt_pairwise(bots, wins, alpha=PRIOR / 2, tol=1e-9) * 400 / log(10)
-    rows = standings(tally_of(deals, players))
-    assert [rows[bot].elo for bot in field] == pytest.approx(list(expected), abs=0.01)
+def test_elo_is_the_fit_that_choix_finds_when_one_match_in_fifty_goes_by_a_coin(bots, players):
+    field, rng = [A, B, C, D, E][:bots], Random(bots)
+    summary = round_robin(
+        field, by_skill({bot: rng.gauss(0, 1) for bot in field}, rng), 20, players
+    ).summary()
+    wins = numpy.zeros((bots, bots))
+    for pair in summary.pairs:
+        wins[field.index(pair.bot), field.index(pair.opponent)] = 0.99 * pair.wins + 0.01 * pair.losses
+    expected = choix.ilsr_pairwise_dense(wins) * 400 / log(10)
+    elos = {row.entrant: row.elo for row in summary.standings}
+    assert [elos[bot] - elos[A] for bot in field] == pytest.approx(list(expected - expected[0]), abs=0.1)
+    assert sum(1 / (1 + 10 ** (elo / 400)) for elo in elos.values()) == pytest.approx(bots / 2, abs=1e-3)
+    assert list(elos.values()) == sorted(elos.values(), reverse=True)
 
 
 def test_the_order_of_play_changes_mu_and_not_elo():
@@ -68,29 +69,39 @@ def test_the_order_of_play_changes_mu_and_not_elo():
     }
 
 
-@pytest.mark.parametrize("field", [[A, RANDOM], [RANDOM, A], [A, RANDOM, B]])
-def test_random_is_the_zero(field):
-    rows = standings(round_robin(field, by_skill({A: 1, B: -1, RANDOM: 0}, Random(2)), 400))
-    assert (rows[RANDOM].elo, rows[RANDOM].elo_interval) == (0, (0, 0))
-    low, high = rows[A].elo_interval
-    assert 150 < low < 400 * log(0.76 / 0.24, 10) < high < 260
+def test_the_short_cut_for_two_bots_agrees_with_the_full_fit():
+    tally = round_robin([A, B], by_skill({A: 1, B: 0}, Random(2)), 80)
+    alone = standings(tally)[A]
+    shown = standings(play(tally, [(C, D)], alphabetical, range(80)), [A, B])[A]
+    assert (alone.elo, *alone.elo_interval) == pytest.approx((shown.elo, *shown.elo_interval), abs=3)
 
 
 @pytest.mark.parametrize("field", [[A, RANDOM], [A, B, C, RANDOM]])
-def test_a_clean_sweep_is_finite_and_grows_with_its_length(field):
-    short, long = (standings(round_robin(field, alphabetical, rounds))[A] for rounds in (10, 300))
-    for row in (short, long):
-        low, high = row.elo_interval
-        assert 0 < low < row.elo < high and isfinite(high)
-    assert long.elo > short.elo + 400
+def test_the_length_of_a_sweep_moves_no_rating(field):
+    short, long = (standings(round_robin(field, alphabetical, rounds)) for rounds in (10, 300))
+    assert [row.elo for row in short.values()] == [row.elo for row in long.values()]
+    assert short[A].elo_interval[0] < long[A].elo_interval[0] < long[A].elo
 
 
-def test_a_bot_with_no_link_to_random_could_be_anywhere():
+def test_more_sweeps_of_random_do_not_draw_the_sweepers_together():
+    tally = round_robin([A, B, RANDOM], by_skill({A: 1.5, B: 0, RANDOM: -30}, Random(1)), 50)
+    before = standings(tally)
+    after = standings(play(tally, [(A, RANDOM), (B, RANDOM)], alphabetical, range(50, 2000)))
+    assert after[A].elo - after[B].elo == pytest.approx(before[A].elo - before[B].elo, rel=0.1)
+
+
+def test_bots_that_are_far_apart_have_ranges_apart_though_both_sweep_random():
+    rows = standings(round_robin([A, B, RANDOM], by_skill({A: 1.2, B: 0, RANDOM: -30}, Random(1)), 30))
+    for above, below in ((A, B), (B, RANDOM)):
+        assert rows[above].elo_interval[0] > rows[below].elo_interval[1]
+
+
+def test_a_bot_with_no_link_to_the_others_could_be_anywhere():
     tally = play(
         Tally(2), [(A, B), (C, RANDOM)], by_skill({A: 0, B: 0, C: 0, RANDOM: 0}, Random(3)), range(99)
     )
     low, high = standings(tally)[A].elo_interval
-    assert low < -600 and high > 600
+    assert low < -500 and high > 500
 
 
 def test_only_a_score_with_an_unplayed_part_is_marked_as_predicted():
@@ -111,7 +122,6 @@ def crash(tally, lineup, crashing, rounds):
 
 def test_bots_that_only_crash_stand_below_the_worst_that_works():
     tally = round_robin([A, B, C], alphabetical, 200)
-    before = standings(tally)
     for lineup in [(A, D), (A, E), (D, E)]:
         crash(tally, lineup, (D, E), range(2))
     rows = standings(tally)
@@ -119,8 +129,18 @@ def test_bots_that_only_crash_stand_below_the_worst_that_works():
     for bot in (D, E):
         assert rows[bot].mu > rows[C].mu
         assert (rows[bot].score, rows[C].score) == (0.125, 0.5)
-        assert rows[bot].elo_interval[0] < rows[bot].elo < rows[C].elo
-    assert [rows[bot].elo for bot in (A, B, C)] == [before[bot].elo for bot in (A, B, C)]
+
+
+def test_a_crasher_that_finishes_one_match_moves_no_rating():
+    def leader(finishes):
+        tally = round_robin([A, B, C], by_skill({A: 0.4, B: 0, C: -0.4}, Random(1)), 100)
+        for bot in (A, B, C):
+            crash(tally, (bot, D), [D], range(3))
+        play(tally, [(B, D)], alphabetical, [3]) if finishes else crash(tally, (B, D), [D], [3])
+        return standings(tally)[A]
+
+    assert leader(True).elo == leader(False).elo
+    assert leader(True).score == pytest.approx(leader(False).score, abs=0.005)
 
 
 def test_a_bot_that_met_only_a_crashing_one_is_not_taken_for_one():
@@ -129,7 +149,7 @@ def test_a_bot_that_met_only_a_crashing_one_is_not_taken_for_one():
     crash(tally, (A, B), [A], [5])
     rows = standings(tally)
     assert list(rows) == [A, B]
-    assert rows[A].elo == 0 > rows[B].elo
+    assert rows[A].elo > 0 > rows[B].elo
 
 
 def test_a_field_in_which_every_bot_crashes_is_still_rated():

@@ -9,8 +9,10 @@ from tests.ratings.rounds import A, B, C, D, E, alphabetical, by_skill, play, ro
 
 def test_totals_are_the_standings_without_their_intervals():
     tally = round_robin([A, B, C], by_skill({A: 0, B: 1, C: 0}, Random(1)), 5)
-    for totals, standing in zip(tally.totals(), tally.summary().standings, strict=True):
-        assert vars(totals).items() <= vars(standing).items()
+    rows = standings(tally)
+    for totals in tally.totals():
+        assert vars(totals).items() <= vars(rows[totals.entrant]).items()
+    assert tally.scores() == {bot: row.score for bot, row in rows.items()}
 
 
 def test_a_mark_holds_only_the_opponents_that_were_met():

@@ -109,7 +109,34 @@ def test_wins_from_one_seat_alone_prove_nothing():
 
 def test_playing_the_weakest_more_often_does_not_raise_a_score():
     tally = play(round_robin([A, B, C], alphabetical, 10), [(B, C)], alphabetical, range(10, 300))
-    assert [row.score for row in map(standings(tally).get, (A, B, C))] == [1, 0.5, 0]
+    assert list(tally.scores().values()) == pytest.approx([1, 0.5, 0], abs=0.03)
+
+
+@pytest.mark.parametrize("rank_by", ["score", "mu", "elo"])
+def test_no_row_stands_above_a_higher_figure(rank_by):
+    for seed in range(20):
+        tally = round_robin([A, B, C, D], by_skill(dict.fromkeys([A, B, C, D], 0), Random(seed)), 3)
+        summary = tally.summary() if rank_by == "score" else tally.summary(rank_by=rank_by)
+        figures = [getattr(row, rank_by) for row in summary.standings]
+        assert figures == sorted(figures, reverse=True)
+
+
+def test_a_few_matches_of_a_late_bot_do_not_overturn_thousands():
+    tally = round_robin([A, B], by_skill({A: 0.2, B: 0}, Random(1)), 1000)
+    play(tally, [(A, C)], first_seat_wins, range(2))
+    rows = standings(play(tally, [(B, C)], alphabetical, range(2)))
+    assert list(rows) == [A, B, C]
+    assert rows[A].predicted and not rows[A].inseparable_from_next
+    assert tally.marks([A], [C])[A].score == 0.5
+
+
+def test_a_round_robin_that_was_stopped_within_a_round_is_scored_as_played():
+    tally = round_robin([A, B, C], by_skill({A: 1, B: 0, C: 0}, Random(1)), 2)
+    rows = standings(play(tally, [(A, B)], alphabetical, [2]))
+    assert {bot: row.score for bot, row in rows.items()} == {
+        bot: mark.score for bot, mark in tally.marks(rows, rows).items()
+    }
+    assert not any(row.predicted for row in rows.values())
 
 
 def test_a_gauntlet_scores_the_field_as_a_round_robin_would():

@@ -17,7 +17,7 @@ from benchmarks.coverage.measure import measure, true_score
 def test_a_long_simulation_ends_at_the_stated_truth(deals, settings):
     field = Field("long", deals, bots=4, rounds=3000, runs=1, **settings)
     points = field.play(Random(1))
-    scores = [points.scores().score(bot, range(4))[0] for bot in range(4)]
+    scores = [points.scores().score(bot, range(4)) for bot in range(4)]
     assert scores == pytest.approx([true_score(field, bot, range(4)) for bot in range(4)], abs=0.015)
     first_seat, _ = share_with_interval(points.seats[0].fair())
     assert first_seat == pytest.approx(field.true_first_seat_score(), abs=0.015)

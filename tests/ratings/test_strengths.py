@@ -2,10 +2,7 @@ from math import exp
 
 import pytest
 
-from arena.ratings.duel import duel_lead
-from arena.ratings.margins import Margins
 from arena.ratings.strengths import Strengths
-from arena.ratings.sums import DealSums
 
 
 def share(gap):
@@ -20,24 +17,14 @@ def test_strengths_predict_along_a_chain():
 def test_sensitivity_is_the_slope_of_the_prediction():
     results = {(0, 1): (0.7, 100), (1, 2): (0.4, 40), (0, 2): (0.5, 10), (2, 3): (0.9, 60)}
     strengths = Strengths(4, results)
-    weights, _ = strengths.sensitivity(0, [3])
+    weights, _ = strengths.sensitivity(0, {3: 1})
     for weight, (pair, (observed, matches)) in zip(weights, results.items(), strict=True):
         moved = Strengths(4, {**results, pair: (observed + 0.005, matches)})
         assert (moved.share(0, 3) - strengths.share(0, 3)) / 0.005 == pytest.approx(weight, rel=0.05)
 
 
-@pytest.mark.parametrize("points", [(4,), (0,), (2, 4, 4, 0), (4, 4, 4, 2)])
-def test_the_short_cut_for_two_bots_agrees_with_the_full_fit(points):
-    sums = DealSums()
-    for deal in range(80):
-        sums.add_deal(deal, points[deal % len(points)], 4)
-    lead, *interval = Strengths(2, {(0, 1): (sums.share, 160)}).lead(0, [1], Margins([sums], [0]))
-    assert duel_lead(sums)[0] == pytest.approx(lead)
-    # One share alone allows for a few more unseen deals than a sum does.
-    assert duel_lead(sums)[1:] == pytest.approx(interval, rel=0.07, abs=0.02)
-
-
 def test_a_long_chain_of_huge_sweeps_has_a_fit():
     strengths = Strengths(30, {(bot, bot + 1): (1.0, 10**7) for bot in range(29)})
-    slope, _ = strengths._derivatives()
-    assert abs(slope).max() < 1e-4
+    gaps = strengths.values[:-1] - strengths.values[1:]
+    assert 8 < gaps.min() < gaps.max() < 20
+    assert list(gaps) == pytest.approx(list(gaps[::-1]))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena.core.records import Entrant
 from arena.ratings.summary import Summary
 from arena.ratings.sums import SeatedSums
-from arena.ratings.tally import HISTORY_POINTS, TALLY_FORMAT, Result, Tally
+from arena.ratings.tally import HISTORY_POINTS, Result, Tally
 from tests.ratings.rounds import (
     A,
     B,
@@ -112,15 +112,10 @@ def test_the_state_grows_only_by_its_digits():
     )
 
 
-@pytest.mark.parametrize("dumped", [b"", b"[]", b"{}", b'{"format": %d}' % TALLY_FORMAT])
+@pytest.mark.parametrize("dumped", [b"", b"[]", b"{}", b'{"check": 0}'])
 def test_a_damaged_state_is_refused(dumped):
     with pytest.raises(ValueError):
         Tally.load(dumped)
-
-
-def test_a_state_of_another_format_is_refused():
-    with pytest.raises(ValueError, match="format 0"):
-        Tally.load(Tally(2).dump().replace(b'"format":%d' % TALLY_FORMAT, b'"format":0'))
 
 
 def test_damage_among_the_pairs_is_found_on_loading():

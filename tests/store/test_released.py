@@ -5,8 +5,6 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from arena.ratings.tally import TALLY_FORMAT
-
 RELEASED = Path(__file__).with_name("released")
 
 
@@ -51,9 +49,11 @@ def test_the_searching_bots_that_schema_1_stored_still_choose_as_they_did(desk):
         assert "No difference" in run.stdout
 
 
-def test_released_tallies_are_renewed_by_the_first_reading(desk):
+def test_released_ratings_gain_their_scores_on_opening(desk):
     restore(desk, (RELEASED / "schema-1.sql").read_text())
-    first = desk.ratings()
-    assert desk.query("SELECT DISTINCT format FROM tallies WHERE scope = 0") == [(TALLY_FORMAT,)]
-    assert desk.ratings() == first
+    desk.run("tournaments")
+    stored = desk.query("SELECT game, bot, score FROM leaderboard")
+    assert len(stored) == 9
+    shown = sorted(desk.ratings("--all-versions"), key=lambda row: row["game"])
+    assert stored == [(row["game"], row["bot"], round(row["score"], 4)) for row in shown]
     desk.run("verify")

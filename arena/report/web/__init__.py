@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from arena.core import UsageError
 from arena.core.text import counted
-from arena.queries.leaderboard import RankBy
 from arena.queries.marks import why_not_final
 from arena.queries.reading import stored_game
+from arena.ratings.summary import RankBy
 from arena.report.web import sample
 from arena.report.web.contents import named_matches, read_contents
 from arena.report.web.destination import check_destination, other_reports, page_files, write_page
@@ -47,7 +47,7 @@ def write_report(
     tournament: str | None = None,
     matches: Sequence[str] = (),
     logs: bool = False,
-    rank_by: RankBy = "mu",
+    rank_by: RankBy = "score",
     hide: Sequence[str] = (),
     reviewer: Reviewer | None = None,
     on_progress: Callable[[int], None] = lambda _: None,

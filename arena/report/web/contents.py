@@ -9,8 +9,9 @@ from arena.core.records import Entrant, Match
 from arena.core.seeds import is_fresh
 from arena.core.text import counted
 from arena.core.tournament import Tournament
-from arena.queries.leaderboard import Leaderboard, RankBy, Rating, read_leaderboards
+from arena.queries.leaderboard import Leaderboard, Rating, read_leaderboards
 from arena.queries.reading import stored_game
+from arena.ratings.summary import RankBy
 from arena.report.ratings import labels, rated_rows
 from arena.report.text import clock_time
 from arena.report.web.absences import absences
