@@ -176,7 +176,8 @@ def _checked(bench: Bench, result: Tuning, on_progress: OnTuning) -> Tuning:
     lead = comparison.score - 0.5 if comparison.difference is None else comparison.difference
     defaults = {name: param.default for name, param in bench.roster.declared(start, plan.table).items()}
     is_the_start = defaults | found.params == defaults | start.params
-    keep = is_the_start or lead < 0 or comparison.new_faults > comparison.old_faults
+    faults_more = comparison.new_faults > comparison.old_faults
+    keep = is_the_start or lead < 0 or (faults_more and comparison.verdict != "better")
     to_use = with_values(plan.typed, start.params) if keep else result.bot
     return replace(result, check=comparison, bot=to_use, kept_start=keep)
 
@@ -185,13 +186,13 @@ def _standing(plan: Experiment, search: Search) -> Tuning:
     start = {name: param.default for name, param in plan.params.items()}
     idle = [name for name, probe in search.probes.items() if probe.changed_nothing]
     unclear = [name for name, probe in search.probes.items() if name not in idle and not probe.is_clear]
-    found = search.values | {name: start[name] for name in idle}
+    found = search.values
     return Tuning(
         params=found,
         start=start,
         bot=with_values(plan.typed, _to_set(plan, found)),
-        matches=sum(trial.matches for trial in search.trials),
-        rounds=max((trial.rounds.stop for trial in search.trials), default=0),
+        matches=sum(duel.matches for duel in search.duels),
+        rounds=max((duel.rounds.stop for duel in search.duels), default=0),
         budget=plan.rounds,
         check=None,
         idle=idle,
@@ -211,7 +212,7 @@ def _to_set(plan: Experiment, found: Values) -> Values:
 
 def _faulty(bench: Bench, search: Search) -> list[FaultyValues]:
     listed = []
-    for entrant, faults, first in (each for trial in search.trials for each in trial.faulty()):
+    for entrant, faults, first in (each for duel in search.duels for each in duel.faulty()):
         match = find_match(bench.store, first)
         fault = next(fault for fault in match.faults if match.entrants[fault.seat] == entrant)
         listed.append(FaultyValues(entrant.params, faults, first, f"{fault.kind}: {fault.message}"))

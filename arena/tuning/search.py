@@ -1,4 +1,4 @@
-"""The source of a tuning: the search's steps, then a probe of each parameter. Each is one trial."""
+"""The source of a tuning: the search's steps, then a probe of each parameter. Each is one duel."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -11,8 +11,8 @@ from arena.core.params import Values
 from arena.core.records import Entrant, Sketch
 from arena.core.seating import Seating
 from arena.scheduling.source import Effort, Progress
+from arena.tuning.duels import Duel, clear_winners
 from arena.tuning.spsa import Setting, Spsa
-from arena.tuning.trials import Trial
 from arena.workers.batch import Batch
 
 _DEALS_A_PARAMETER = 400
@@ -37,20 +37,22 @@ def share_out(budget: int, params: int) -> tuple[list[int], int]:
 
 
 class Search:
-    """A trial begins only when the last is settled, so `--jobs` changes nothing. It is its own stop rule."""
+    """A duel begins only when the last is settled, so `--jobs` changes nothing. It is its own stop rule."""
 
     def __init__(self, plan: Experiment, vary: Callable[[Values], Entrant]) -> None:
         """`vary` makes the entrant with those values."""
-        self.steps: list[Trial] = []
-        self.trials: list[Trial] = []  # All that are over.
-        self.probes: dict[str, Trial] = {}  # The value found, against an end of its range.
+        self.steps: list[Duel] = []
+        self.duels: list[Duel] = []  # All that are over.
+        self.probes: dict[str, Duel] = {}  # The value found, against an end of its range.
         self.history: list[tuple[int, Setting]] = []  # After so many deals.
         self._plan = plan
+        self._settings: dict[Entrant, Setting] = {}
+        self._found: Setting | None = None  # Once the steps are over.
         self._vary = vary
         steps, probe = share_out(plan.rounds, len(plan.params))
         self._spsa = Spsa(plan.params, len(steps), KeyedChance(digest("search", plan.seed)))
         self._course = self._in_turn(steps, probe)
-        self._trial: Trial | None = next(self._course)
+        self._duel: Duel | None = next(self._course)
         self._is_open = False
 
     @property
@@ -60,7 +62,7 @@ class Search:
     @property
     def values(self) -> Setting:
         """The best so far."""
-        return self._spsa.estimate()
+        return self._found or self._spsa.estimate()
 
     @property
     def always_faults(self) -> bool:
@@ -72,13 +74,13 @@ class Search:
         if effort.settled_rounds < effort.rounds:
             return range(0)
         if self._is_open:
-            self._trial, self._is_open = next(self._course, None), False
-        return self._trial.rounds if self._trial else None
+            self._duel, self._is_open = next(self._course, None), False
+        return self._duel.rounds if self._duel else None
 
     def open(self, wave: range) -> Iterable[tuple[Seating, range]]:
-        assert self._trial
+        assert self._duel
         self._is_open = True
-        return self._trial.seatings()
+        return self._duel.seatings()
 
     def batch(self, seating: Seating, rounds: Sequence[int]) -> Batch:
         return Batch(
@@ -95,29 +97,43 @@ class Search:
         return Progress(effort.settled_rounds, self._plan.rounds, None)
 
     def hear(self, match: Sketch) -> bool:
-        assert self._trial
-        self._trial.hear(match)
-        return self._trial.is_cut_short
+        assert self._duel
+        self._duel.hear(match)
+        return self._duel.is_cut_short
 
     def bars(self, table_id: str, members: Sequence[Entrant]) -> bool:
-        return self._trial is not None and self._trial.is_cut_short
+        return self._duel is not None and self._duel.is_cut_short
 
-    def _in_turn(self, steps: Sequence[int], probe: int) -> Iterator[Trial]:
-        """Each trial has been played by the time that the next is asked for."""
+    def _in_turn(self, steps: Sequence[int], probe: int) -> Iterator[Duel]:
+        """Each duel has been played by the time that the next is asked for."""
         ends = accumulate([0, *steps, *[probe] * len(self._plan.params) * bool(probe)])
         waves = [range(*pair) for pair in pairwise(ends)]
         for wave in waves[: len(steps)]:
-            yield (trial := self._trial_of(*self._spsa.trials(), wave))
-            self.trials.append(trial)
-            self.steps.append(trial)
-            self._spsa.learn(trial.difference)
+            yield (duel := self._duel_of(*self._spsa.trials(), wave))
+            self.duels.append(duel)
+            self.steps.append(duel)
+            self._spsa.learn(duel.difference)
             self.history.append((wave.stop, self.values))
             if self.always_faults:
                 return
+        self._settle_on(self.values)
         for name, wave in zip(self._plan.params, waves[len(steps) :], strict=False):
             yield from self._probe(name, wave)
+            start = {name: self._plan.params[name].default}
+            self._settle_on(self.values | start if self.probes[name].changed_nothing else self.values)
 
-    def _probe(self, name: str, wave: range) -> Iterator[Trial]:
+    def _settle_on(self, values: Setting) -> None:
+        """Or on whatever has clearly beaten them: the steps can be too short to reach it."""
+        self._found, passed = values, set()
+        while entrant := next((each for each, its in self._settings.items() if its == self._found), None):
+            passed.add(entrant)
+            winners = [each for each in clear_winners(self.duels, entrant) if each not in passed]
+            if not winners:
+                return
+            self._found = self._settings[winners[0]]
+            self.probes.clear()  # They were of other values.
+
+    def _probe(self, name: str, wave: range) -> Iterator[Duel]:
         """Against the further end of the range.
 
         Past a threshold all values may play alike, however much it gained to cross it. So if the start lies
@@ -127,17 +143,18 @@ class Search:
         near, far = sorted((param.low, param.high), key=lambda end: abs(end - found[name]))
         start_is_behind = (param.default - found[name]) * (far - found[name]) < 0
         half = len(wave) // 2 if start_is_behind else len(wave)
-        yield (trial := self._trial_of(found, {**found, name: far}, wave[:half]))
-        if (rest := wave[half:]) and trial.changed_nothing:
-            self.trials.append(trial)
-            yield (trial := self._trial_of(found, {**found, name: near}, rest))
+        yield (duel := self._duel_of(found, {**found, name: far}, wave[:half]))
+        if (rest := wave[half:]) and duel.changed_nothing:
+            self.duels.append(duel)
+            yield (duel := self._duel_of(found, {**found, name: near}, rest))
         elif rest:
-            trial.rounds = rest
-            if not trial.is_cut_short:
-                yield trial
-        self.trials.append(trial)
-        self.probes[name] = trial
+            duel.rounds = rest
+            if not duel.is_cut_short:
+                yield duel
+        self.duels.append(duel)
+        self.probes[name] = duel
 
-    def _trial_of(self, first: Setting, second: Setting, wave: range) -> Trial:
+    def _duel_of(self, first: Setting, second: Setting, wave: range) -> Duel:
         sides = self._vary(first), self._vary(second)
-        return Trial(self._plan.table, sides, self._plan.against, wave, len(self.trials))
+        self._settings.update(zip(sides, (first, second), strict=True))
+        return Duel(self._plan.table, sides, self._plan.against, wave, len(self.duels))

@@ -63,8 +63,8 @@ class Formula(FakeExecutor):
         return Receipt()
 
 
-def search(rounds=2000, against=()):
-    plan = Experiment("tune", "1", TABLE, rounds, Limits(), None, 0.02, [MINE], list(against), PARAMS)
+def search(rounds=2000, against=(), params=PARAMS):
+    plan = Experiment("tune", "1", TABLE, rounds, Limits(), None, 0.02, [MINE], list(against), params)
     return Search(plan, lambda values: Entrant(with_values("mine", values), "v"))
 
 
@@ -87,7 +87,35 @@ async def test_a_parameter_that_gained_and_then_levelled_off_is_not_called_idle(
     await Engine(found := search(), Formula(2, loss=threshold), sink := FakeSink()).run()
     assert 0.25 <= found.values["a"] < 0.5  # So the further end plays just like it.
     assert [name for name, probe in found.probes.items() if not probe.changed_nothing] == ["a"]
-    assert sum(trial.matches for trial in found.trials) == len(sink.matches) == 4000
+    assert sum(duel.matches for duel in found.duels) == len(sink.matches) == 4000
+
+
+@pytest.mark.parametrize("rounds", [200, 2000])
+@pytest.mark.parametrize(
+    "losses",
+    [(0.25, 0.12, 0), (0.25, 0, 0.4), (0.25, 0.25, 0)],
+    ids=["rising", "peaked", "a jump at the end"],
+)
+@on_mock_clock
+async def test_it_never_ends_on_a_value_that_its_own_duels_showed_to_be_worse(losses, rounds):
+    def levelled(values):
+        return losses[int(values["level"]) - 1] if values["careful"] else 0.45
+
+    params = {"careful": Param(0, 0, 1, integer=True), "level": Param(1, 1, 3, integer=True)}
+    await Engine(found := search(rounds, params=params), Formula(2, loss=levelled), FakeSink()).run()
+    beaten = [duel.sides[duel.difference > 0].params for duel in found.duels if duel.is_clear]
+    assert found.values not in beaten
+    assert rounds < 2000 or levelled(found.values) == 0
+
+
+@on_mock_clock
+async def test_of_two_parameters_that_each_suffice_only_one_goes_back_to_its_start():
+    def either(values):
+        return 0.3 * (max(values.values()) < 0.3)
+
+    params = dict.fromkeys("ab", Param(0.25, 0, 1))
+    await Engine(found := search(params=params), Formula(2, loss=either), FakeSink()).run()
+    assert either(found.values) == 0
 
 
 @on_mock_clock
@@ -107,7 +135,7 @@ async def test_jobs_and_stops_change_nothing():
 @on_mock_clock
 async def test_values_that_fault_count_as_bad_and_end_their_step():
     await Engine(found := search(), Formula(2, lambda values: values["a"] > 0.5), FakeSink()).run()
-    faulty = [each for trial in found.trials for each in trial.faulty()]
+    faulty = [each for duel in found.duels for each in duel.faulty()]
     assert 0.2 < found.values["a"] <= 0.5
     assert faulty
     assert all(each.entrant.params["a"] > 0.5 and each.faults == 4 for each in faulty)
@@ -116,7 +144,7 @@ async def test_values_that_fault_count_as_bad_and_end_their_step():
 @on_mock_clock
 async def test_it_gives_up_on_a_bot_that_always_faults():
     await Engine(found := search(), Formula(2, lambda values: True), FakeSink()).run()
-    assert (found.always_faults, len(found.trials)) == (True, 8)
+    assert (found.always_faults, len(found.duels)) == (True, 8)
 
 
 @given(st.integers(1, 10**9), st.integers(1, 200))

@@ -1,7 +1,7 @@
 """Two settings of a bot on the same deals, and what their matches show."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from math import sqrt
 from statistics import fmean, stdev
@@ -21,7 +21,7 @@ class Faulty(NamedTuple):
     match: str  # The first.
 
 
-class Trial:
+class Duel:
     """Head to head if there are no `opponents`. Otherwise each side meets those, who take turns."""
 
     def __init__(
@@ -40,9 +40,8 @@ class Trial:
         self._table = table
         self._opponents = opponents
         self._a_round = table.players * (2 if opponents else 1)
-        self._points: dict[int, list[float]] = defaultdict(
-            list
-        )  # By round: for the first side, less the second.
+        # By round: for the first side, less the second.
+        self._points: dict[int, list[float]] = defaultdict(list)
         self._faults: dict[Entrant, list[str]] = defaultdict(list)
 
     def seatings(self) -> Iterator[tuple[Seating, range]]:
@@ -76,18 +75,15 @@ class Trial:
         first, second = (len(self._faults.get(side, ())) >= ENOUGH_FAULTS for side in self.sides)
         if first or second:
             return (second - first) / 2
-        return fmean(self._by_deal() or [0])
+        return fmean(self.by_deal() or [0])
 
     @property
     def changed_nothing(self) -> bool:
-        return not self._faults and not any(self._by_deal())
+        return not self._faults and not any(self.by_deal())
 
     @property
     def is_clear(self) -> bool:
-        deals = self._by_deal()
-        return self.is_cut_short or (
-            len(deals) > 1 and abs(fmean(deals)) > _CLEAR * stdev(deals) / sqrt(len(deals))
-        )
+        return self.is_cut_short or _is_clear(self.by_deal())
 
     @property
     def both_faulted(self) -> bool:
@@ -96,5 +92,21 @@ class Trial:
     def faulty(self) -> list[Faulty]:
         return [Faulty(entrant, len(ids), ids[0]) for entrant, ids in self._faults.items()]
 
-    def _by_deal(self) -> list[float]:
+    def by_deal(self) -> list[float]:
         return [round(sum(points) / self._table.players, 9) for points in self._points.values()]
+
+
+def clear_winners(duels: Iterable[Duel], loser: Entrant) -> list[Entrant]:
+    """Those that did clearly better than it, over all their duels with it. The widest lead comes first."""
+    leads: dict[Entrant, list[float]] = defaultdict(list)
+    for duel in duels:
+        for rival, other, sign in ((*duel.sides, 1), (*duel.sides[::-1], -1)):
+            if other == loser:
+                deals = [duel.difference] * ENOUGH_FAULTS if duel.is_cut_short else duel.by_deal()
+                leads[rival] += (sign * lead for lead in deals)
+    winners = [rival for rival, deals in leads.items() if _is_clear(deals) and fmean(deals) > 0]
+    return sorted(winners, key=lambda rival: -fmean(leads[rival]))
+
+
+def _is_clear(deals: Sequence[float]) -> bool:
+    return len(deals) > 1 and abs(fmean(deals)) > _CLEAR * stdev(deals) / sqrt(len(deals))
