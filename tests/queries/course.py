@@ -3,7 +3,7 @@
 import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import trio
 
@@ -97,7 +97,7 @@ def _try_out(roster, bot, tables, *_):
 def open_course():
     @contextmanager
     def connect(_):
-        yield lambda roster: Formula(course, roster)
+        yield Mock(side_effect=lambda roster: Formula(course, roster))
 
     with ExitStack() as stack:
         course = Course(Path(stack.enter_context(tempfile.TemporaryDirectory())))

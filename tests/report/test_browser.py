@@ -9,7 +9,7 @@ import arena
 from arena.core.text import printable
 from arena.games.registry import open_game
 from arena.report.web import write_report
-from arena.report.web.frames import film_of
+from arena.report.web.frames import frames_of
 from arena.store.database import open_store
 from arena.store.matches import save_matches
 from arena.store.tournaments import save_table
@@ -59,7 +59,7 @@ def outline(scene):
 def test_every_move_is_drawn_as_the_game_drew_it_for_the_spectator_and_a_seat(visit, report, db, game):
     page, replay = watch(visit, report, game, **PHONE)
     match = next(match for match in arena.read_matches(db=db) if match.id == replay["id"])
-    tracks = film_of(
+    tracks = frames_of(
         open_game(match.table), match, [name.removeprefix("…") for name in replay["short"]]
     ).tracks
     for viewer in (0, 2):

@@ -6,7 +6,7 @@ from arena.games.registry import open_game
 from arena.referee.narration import Narrator
 from arena.referee.replay import replay
 from arena.report.matches import result_text
-from arena.report.web.frames import film_of
+from arena.report.web.frames import frames_of
 from tests.report.matches import forfeit_won_by_the_stand_in, played
 from tests.support import flat
 
@@ -51,6 +51,6 @@ def test_every_decision_has_a_line(game):
 
 def test_a_seat_keeps_its_side_of_the_table_when_a_round_is_scored():
     match = played("fika")
-    scenes = [moment.scene for moment in film_of(open_game(match.table), match, match.bots).tracks[2]]
+    scenes = [moment.scene for moment in frames_of(open_game(match.table), match, match.bots).tracks[2]]
     assert any("wins round" in scene.title for scene in scenes)
     assert {tuple(row.seat for row in scene.rows if row.aligned) for scene in scenes} == {(0, None, 1)}

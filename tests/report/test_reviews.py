@@ -24,7 +24,19 @@ def reviewed(course, tmp_path_factory):
     desk = Desk(tmp_path_factory.mktemp("reviewed"))
     shutil.copytree(course.db.parent, desk.db.parent)
     judge, hidden = write_judge(desk.path), ("--hide", "secret-weak", "--hide", "Ben María", "--hide", "cy")
-    desk.run("report", "--out", "all.html", "--per-bot", "each", "--review", "--judge", judge, *hidden)
+    desk.run(
+        "report",
+        "--out",
+        "all.html",
+        "--per-bot",
+        "each",
+        "--review",
+        "--judge",
+        judge,
+        "--trust",
+        judge,
+        *hidden,
+    )
     lost = replays_in(desk.path / "each/ana.html")[0]["id"]
     return desk.path, arena.review(lost, judge=judge, db=desk.db).matches[0]
 
@@ -89,3 +101,29 @@ def test_an_offenders_line_falls_at_its_fault():
 def test_a_judge_without_a_review_is_refused():
     with pytest.raises(arena.UsageError, match="add --review"):
         report(judge="mcts")
+
+
+@pytest.mark.parametrize("game", ["dice-girls", "fika"])
+def test_a_forfeit_at_a_decision_that_both_seats_take_at_once_has_its_pages(desk, game):
+    crasher = desk.path / "crasher.py"
+    crasher.write_text(
+        "from arena.sdk import run\nrun(lambda request: 1 / 0 if request.id == 1 else request.legal[0])\n"
+    )
+    desk.run("tournament", "--bot", crasher, "--bot", "random", "--game", game, "--rounds", 1)
+    assert any(match.asked == [1, 1] for match in desk.matches())
+    desk.run(
+        "report",
+        "--out",
+        "all.html",
+        "--per-bot",
+        "each",
+        "--review",
+        "--judge",
+        write_judge(desk.path),
+        "--trust",
+        desk.path,
+    )
+    for page in ("all.html", "each/crasher.html"):
+        replays = replays_in(desk.path / page)
+        assert replays and all(replay["review"] for replay in replays)
+    assert desk.query("SELECT game, feedback FROM shown_deals ORDER BY 2") == [(game, 0), (game, 1)]

@@ -18,9 +18,10 @@ from arena.report.web.feedback import MOST_LOSSES, MOST_REVIEWED_LOSSES, Feedbac
 from arena.report.web.frames import Drawn
 from arena.report.web.page import render, render_report
 from arena.report.web.reviews import Reviewer, Reviews
-from arena.report.web.sample import Projector, sample_of
+from arena.report.web.sample import ReplayDrawer, sample_of
 from arena.store.database import open_store
-from arena.store.tournaments import find_tournament
+from arena.store.shown import record_shown
+from arena.store.tournaments import find_tournament, load_tournaments
 
 SIZE_LIMIT = 5_000_000
 _FILLED_UP_TO = 4_500_000
@@ -64,12 +65,25 @@ def write_report(
                 "and --match ID shows an unrated one"
             )
         room = _FILLED_UP_TO - len(render_report(contents, [], most))
-        projector, drawn = Projector(store, contents.short, say), []
-        for each in projector.replays(contents.named_matches, sample_of(contents.sections), room, most):
+        drawer, drawn = ReplayDrawer(store, contents.short, say), []
+        for each in drawer.replays(contents.named_matches, sample_of(contents.sections), room, most):
             drawn.append(each)
             on_progress(len(drawn))
     reviews = Reviews(drawn, reviewer, disguise, say)
     page = render_report(contents, list(map(reviews.replay, drawn)), most)
+    games = {section.board.table.game for section in contents.sections}
+    with open_store(db) as store:
+        runs = load_tournaments(store)
+        # A bot's log can tell of any deal that it played.
+        shown = [
+            (run.seed, each)
+            for run in runs
+            if logs and contents.tournament in (None, run.id)
+            for each in games
+        ]
+        seeds = {run.id: run.seed for run in runs}
+        shown += ((seeds[match.tournament], match.table.game) for match, *_ in drawn if match.tournament)
+        record_shown(store, shown, feedback=False)
     write_page(out, page)
     _tell_labels(disguise, say)
     if len(page) > SIZE_LIMIT:
@@ -102,12 +116,14 @@ def write_feedback(
         for file in files:
             check_destination(file, db, "--per-bot")
         named = named_matches(store, matches, disguise)
-        pages, projector = list(reader.pages(named)), Projector(store, reader.short, say)
+        pages, drawer = list(reader.pages(named)), ReplayDrawer(store, reader.short, say)
         drawn: list[list[Drawn]] = []
         for page in pages:
-            drawn.append(list(projector.replays(page.named_matches, page.losses, _FILLED_UP_TO // 2, most)))
+            drawn.append(list(drawer.replays(page.named_matches, page.losses, _FILLED_UP_TO // 2, most)))
             on_progress(sum(map(len, drawn)))
     reviews = Reviews(list(chain(*drawn)), reviewer, disguise, say)
+    with open_store(db) as store:
+        record_shown(store, ((run.seed, each) for each in reader.games), feedback=True)
     for file, page, its in zip(files, pages, drawn, strict=True):
         replays = [reviews.replay(each, page.entrant) for each in its]
         write_page(file, render("feedback.html", replays, reader.short, page=page, most_sampled=most))

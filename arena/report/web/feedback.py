@@ -87,6 +87,7 @@ class FeedbackReader:
         self._facts = run_facts(store, run, disguise)
         self._marks = [mark for mark in self._all_marks if not disguise.hides(mark.entrant)]
         self.short = ShortNames(disguise(entry.entrant) for entry in run.entries)
+        self.games = [board.table.game for board in boards]
         self.labels = _labels(self._marks)
 
     def pages(self, named: Sequence[Match]) -> Iterator[Feedback]:

@@ -31,7 +31,7 @@ class Replay(TypedDict):
     review: str  # Packed, or empty.
 
 
-class Film(NamedTuple):
+class Frames(NamedTuple):
     tracks: list[list[Moment]]  # The spectator's, then each seat's. A move has the same number in all.
     decided_at: dict[tuple[Seat, int], int]  # The move of each seat's each request.
     faulted_at: dict[Seat, int]
@@ -48,11 +48,11 @@ class Drawn(NamedTuple):
 def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
     names = [printable(name) for name in labels_of(match.entrants)]
     told_as = [short(name) if short(name) == name else short(name).removeprefix("…") for name in names]
-    caption, film = caption_of(match.table), film_of(game, match, told_as)
+    caption, frames = caption_of(match.table), frames_of(game, match, told_as)
     result = verdict(told_as, match.ranks, match.scores, match.faults)
-    frames = {
-        **_interned(film.tracks),
-        "faultedAt": [*film.faulted_at.values()],
+    packed = {
+        **_interned(frames.tracks),
+        "faultedAt": [*frames.faulted_at.values()],
         "guide": list(game.guide().items()),
     }
     record = Replay(
@@ -67,15 +67,15 @@ def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
         scores=match.scores,
         faults=[(fault.seat, fault.kind) for fault in match.faults],
         verdict=result if result.startswith(tuple(told_as)) else result[0].upper() + result[1:],
-        frames=pack(frames),
+        frames=pack(packed),
         review="",
     )
-    return Drawn(match, record, film.decided_at, film.faulted_at, len(film.tracks[0]) - 1)
+    return Drawn(match, record, frames.decided_at, frames.faulted_at, len(frames.tracks[0]) - 1)
 
 
-def film_of(game: Game, match: Match, names: Sequence[str]) -> Film:
+def frames_of(game: Game, match: Match, names: Sequence[str]) -> Frames:
     viewers = [None, *range(game.players)]
-    film = tracks, decided_at, faulted_at = Film([[] for _ in viewers], {}, {})
+    frames = tracks, decided_at, faulted_at = Frames([[] for _ in viewers], {}, {})
     steps: list[Step] = []
     untold = {fault.seat: offence(names[fault.seat], fault) for fault in match.faults}
     narrators = [Narrator(game, names, viewer, steps.append, dict(untold)) for viewer in viewers]
@@ -100,6 +100,8 @@ def film_of(game: Game, match: Match, names: Sequence[str]) -> Film:
             track += moments + [Moment([], moments[-1].scene)] * (length - len(moments))
 
     def note_question(seat: Seat, question: Question, choice: int | None) -> None:
+        # If a rival faults at the same decision, no step follows, and this one stands with the forfeit.
+        decided_at[seat, question.id] = len(tracks[0])
         if choice is None:
             unanswered[seat] = game.describe_decision(question.decision, question.view)
 
@@ -114,7 +116,7 @@ def film_of(game: Game, match: Match, names: Sequence[str]) -> Film:
             }
             lines = [f"{words}, and forfeits.{asked.get(seat, '')}" for seat, words in untold.items()]
             track.append(Moment(lines, track[-1].scene))
-    return film
+    return frames
 
 
 def _moments(game: Game, step: Step) -> list[Moment]:

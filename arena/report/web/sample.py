@@ -21,7 +21,7 @@ MOST_REVIEWED = 12  # A judge needs seconds for one.
 FEWEST_A_TABLE = 12
 
 
-class Projector:
+class ReplayDrawer:
     """Draws stored matches. If a game's matches cannot be drawn, it says so once and goes on."""
 
     def __init__(self, store: Store, short: ShortNames, say: Callable[[str], None]) -> None:

@@ -1,4 +1,4 @@
-"""Ratings and the view of them."""
+"""Ratings, the view of them, and the deals that reports have shown."""
 
 from itertools import groupby
 from operator import itemgetter
@@ -26,6 +26,9 @@ def upgrade(db: Database) -> None:
         FROM ratings JOIN tables ON tables.id = table_id
         ORDER BY game, table_id, ratings.score DESC, ratings.mu DESC, bot, version
         """,
+    )
+    db.table("shown_deals").create(
+        {"seed": str, "game": str, "feedback": int, "entered": str}, pk=("seed", "game", "feedback")
     )
 
 

@@ -41,11 +41,11 @@ async function route() {
   const [table, match] = [asked.get("table"), asked.get("match")];
   const replay = match && findReplay(match.toLowerCase());
   if (replay) {
-    const [film, review] = await Promise.all([unpack(replay.frames), replay.review ? unpack(replay.review) : null]);
+    const [frames, review] = await Promise.all([unpack(replay.frames), replay.review ? unpack(replay.review) : null]);
     if (location.hash !== address) return;
     showPage(byId("viewer"), "replays");
     document.activeElement.blur();
-    openReplay(replay, film, review, parseInt(asked.get("seat")), parseInt(asked.get("move")));
+    openReplay(replay, frames, review, parseInt(asked.get("seat")), parseInt(asked.get("move")));
   } else if (match) {
     showPage(byId("missing"), "replays");
   } else if (Object.hasOwn(packedCharts, table)) {

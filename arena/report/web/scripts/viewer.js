@@ -6,8 +6,8 @@ const LINK_DELAY = 150; // Browsers refuse to rewrite the address many times a s
 
 const lastMove = () => watching.tracks[0].length - 1;
 
-function openReplay(replay, film, review, seat, move) {
-  Object.assign(watching, { replay, review, tracks: tracksOf(film), faultedAt: film.faultedAt });
+function openReplay(replay, frames, review, seat, move) {
+  Object.assign(watching, { replay, review, tracks: tracksOf(frames), faultedAt: frames.faultedAt });
   const seated = (name, index) => html("span", { "data-seat": index }, nameOf(name, replay.short[index]));
   byId("match-title").replaceChildren(
     ...replay.names.flatMap((name, index) => [index ? html("i", {}, " v ") : "", seated(name, index)]),
@@ -23,8 +23,8 @@ function openReplay(replay, film, review, seat, move) {
   const viewers = ["Spectator", ...replay.short.map((name) => `As ${name}`)];
   byId("viewers").replaceChildren(...viewers.map((label, track) => html("button", { onclick: () => watchAs(track) }, label)));
   byId("verdict").textContent = replay.verdict;
-  byId("guide").hidden = !film.guide.length;
-  const terms = film.guide.flatMap(([term, meaning]) => [html("dt", {}, term), html("dd", {}, meaning)]);
+  byId("guide").hidden = !frames.guide.length;
+  const terms = frames.guide.flatMap(([term, meaning]) => [html("dt", {}, term), html("dd", {}, meaning)]);
   byId("guide").querySelector("dl").replaceChildren(...terms);
   byId("review").hidden = byId("mistake-key").hidden = !review;
   byId("judgement").replaceChildren();
