@@ -26,15 +26,15 @@ def marks(
       arena marks
       arena marks --tournament 3 --format csv > marks.csv
     """
-    from arena.queries.marks import why_not_final
+    from arena.queries.marks import marks_of, run_to_mark, why_not_final
+    from arena.queries.reading import stored_game
     from arena.report.formats import write_csv
     from arena.report.marks import marks_text, spreadsheet_row
     from arena.store.database import open_store
-    from arena.store.tournaments import find_tournament
 
     with open_store(db) as store:
-        run = find_tournament(store, tournament)
-    rows = arena.read_marks(game, tournament=run.id, db=db)
+        run = run_to_mark(store, tournament)
+        rows = marks_of(store, run, stored_game(store, game))
     if warning := why_not_final(run):
         say(warning)
     if output == "csv":

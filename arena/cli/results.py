@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections import deque
+from contextlib import closing
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -116,22 +116,23 @@ def matches(
     from arena.report.listings import matches_table
     from arena.report.matches import SHORT_ID
 
-    found = search_matches(db, game, tournament, bot, opponent, result, fault, table)
     if limit is None:
         limit = 20 if output == "table" else 0
-    if output != "table":
-        write = write_csv if output == "csv" else write_json_lines
-        write(map(match_row, deque(found, limit) if limit else found), sys.stdout)
-        return
-    last = deque(enumerate(found, 1), limit or None)
-    if not last:
+    search = search_matches(db, game, tournament, bot, opponent, result, fault, table, backwards=limit > 0)
+    with closing(search):
+        found = reversed(list(islice(search, limit))) if limit else search
+        if output != "table":
+            write = write_csv if output == "csv" else write_json_lines
+            write(map(match_row, found), sys.stdout)
+            return
+        listed, has_more = list(found), next(search, None) is not None
+    if not listed:
         say("No stored match fits.")
         return
-    total, example = last[-1]
-    show(matches_table([match for _, match in last], stored_labels(db)))
-    if total > len(last):
-        say(f"These are the last {len(last)} of {total:,}; --limit 0 lists all.")
-    say(f"To watch one: arena replay {example.id[:SHORT_ID]}{db_flag(db)}")
+    show(matches_table(listed, stored_labels(db)))
+    if has_more:
+        say(f"These are the last {len(listed)}; --limit 0 lists all.")
+    say(f"To watch one: arena replay {listed[-1].id[:SHORT_ID]}{db_flag(db)}")
 
 
 def logs(

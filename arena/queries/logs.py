@@ -11,14 +11,14 @@ from arena.store.database import open_store
 from arena.store.tournaments import find_tournament, load_logs, load_tournaments
 
 
-class Log(NamedTuple):
+class BotLog(NamedTuple):
     entrant: Entrant
     tournament: int
     text: str
     failure: str | None  # Why it did not start.
 
 
-def read_log(db: Path, typed: str, tournament: str | None) -> Log:
+def read_log(db: Path, typed: str, tournament: str | None) -> BotLog:
     """Of the latest version that `typed` can mean, by default in the last tournament that it entered."""
     with open_store(db) as store:
         last = find_tournament(store, tournament or "last")
@@ -27,7 +27,7 @@ def read_log(db: Path, typed: str, tournament: str | None) -> Log:
         failures = (
             each.reason for each in run.entries if each.entrant == entrant and each.status == "failed"
         )
-        return Log(entrant, run.id, load_logs(store, run.id).get(entrant, ""), next(failures, None))
+        return BotLog(entrant, run.id, load_logs(store, run.id).get(entrant, ""), next(failures, None))
 
 
 def _latest(runs: list[Tournament], typed: str) -> tuple[Tournament, Entrant]:

@@ -21,10 +21,9 @@ from arena.ratings.tally import Tally
 from arena.store.database import Store, open_store
 from arena.store.league import league_ids
 from arena.store.ratings import current_tally, run_tally_among
-from arena.store.tournaments import file_hashes, find_tournament
+from arena.store.tournaments import file_hashes, find_tournament, load_tournaments
 
 MarkStatus = Literal["rated", "withdrawn", "replaced", "failed"]
-_ORDER = ("rated", "withdrawn", "replaced", "failed")
 
 
 @dataclass(frozen=True)
@@ -63,15 +62,29 @@ class _Sheet:
 def read_marks(game: str = "all", *, tournament: int | str = "last", db: AnyPath = DB) -> list[Mark]:
     """A row for each submission, the best first. See `arena marks`."""
     with open_store(Path(db)) as store:
-        return marks_of(store, find_tournament(store, tournament), stored_game(store, game))
+        return marks_of(store, run_to_mark(store, tournament), stored_game(store, game))
+
+
+def run_to_mark(store: Store, typed: int | str) -> Tournament:
+    """A league has no marks, so where it ran last, `last` means the final that was played for it."""
+    run, leagues = find_tournament(store, typed), league_ids(store)
+    if run.id not in leagues:
+        return run
+    later = (each for each in load_tournaments(store) if each.id > run.id and each.id not in leagues)
+    final = max((each for each in later if not each.void), key=attrgetter("turn"), default=None)
+    if final and str(typed).strip() != str(run.id):
+        return final
+    remedy = (
+        f"its final has them: --tournament {final.id}"
+        if final
+        else "play a final with `arena tournament --live`"
+    )
+    raise UsageError(
+        f"tournament {run.id} is a league, whose bots met different rivals, so it has no marks; {remedy}"
+    )
 
 
 def marks_of(store: Store, run: Tournament, game: str | None = None) -> list[Mark]:
-    if run.id in league_ids(store):
-        raise UsageError(
-            f"tournament {run.id} is a league, whose bots met different rivals, so it has no marks; "
-            "play a final with `arena tournament --live`"
-        )
     tables = [table for table in run.tables if game in (None, table.game)]
     if not tables:
         played = ", ".join(table.game for table in run.tables)
@@ -82,8 +95,13 @@ def marks_of(store: Store, run: Tournament, game: str | None = None) -> list[Mar
     entrants = sorted({entry.entrant for entry in run.entries}.difference(run.against))
     twins = _twins(store, [*entrants, *run.against])
     marks = [replace(_mark(run, each, sheets, replaced), same_as=twins[each]) for each in entrants]
-    marks.sort(key=lambda mark: (_ORDER.index(mark.status), mark.score is None, -(mark.score or 0)))
-    return _placed(marks, run, sheets)
+    marks.sort(key=lambda mark: (mark.status != "rated", _by_score(mark)))
+    return sorted(_placed(marks, run, sheets), key=_by_score)
+
+
+def _by_score(mark: Mark) -> tuple[bool, bool, float]:
+    """A version that has been replaced is nobody's mark, so it stands apart."""
+    return mark.score is None, mark.status == "replaced", -(mark.score or 0)
 
 
 def why_not_final(run: Tournament) -> str | None:

@@ -1,7 +1,8 @@
 """Reading stored results as typed records."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +100,9 @@ def search_matches(
     result: str | None,
     fault: str | None,
     table: str | None = None,
-) -> Iterator[Match]:
+    *,
+    backwards: bool = False,
+) -> Generator[Match, None, None]:
     """`result` and `fault` are those of `bot`. Without a bot, `fault` is anyone's."""
     if result and not bot:
         raise UsageError("--result needs to know whose result; add --bot NAME")
@@ -119,15 +122,18 @@ def search_matches(
             )
 
         counts = _counted_at(store, table, tournament)
-        for match in stored.read_matches(
+        matches = stored.read_matches(
             store,
             tournament=None if tournament is None else find_tournament(store, tournament).id,
             game=stored_game(store, game),
             bot=next((entrant.name for entrant in ours or theirs or ()), None),
             faulty=fault is not None,
-        ):
-            if counts(match) and any(fits(match, seat) for seat in range(match.table.players)):
-                yield match
+            backwards=backwards,
+        )
+        with closing(matches):  # Before the database is, if the caller has had enough.
+            for match in matches:
+                if counts(match) and any(fits(match, seat) for seat in range(match.table.players)):
+                    yield match
 
 
 def _counted_at(store: Store, typed: str | None, tournament: str | None) -> Callable[[Match], bool]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from orjson import loads
 
 from arena.core.errors import UsageError, suggest
+from arena.core.params import with_values
 from arena.core.records import Entrant, Table, result_of
 from arena.core.settings import AnyPath
 from arena.core.text import loose_name
@@ -50,20 +51,29 @@ def read_versions(name: str, *, db: AnyPath = DB) -> list[BotVersion]:
         name, now = stored_name(store, name), on_disk(store, name)
         if now and now.stored:  # NAME@VERSION was typed.
             now = on_disk(store, name)
-        stored = sorted(
-            (each for each in stored_versions(store) if each.entrant.name == name),
-            key=lambda each: each.first_used,
-        )
-        labels, results = labels_of_bot(store, name), _results(store, [each.entrant for each in stored])
+        known = [each for each in stored_versions(store) if not each.entrant.params]
+        own = [each for each in known if each.entrant.name == name]
+        # Beside a namesake, the same file has played under a longer name.
+        origins = {each.origin for each in own}
+        stored = own + [
+            each for each in known if each.origin in origins and each not in own and "/" in each.entrant.name
+        ]
+        labels, results = labels_of_bot(store, name), _results(store, name, [each.entrant for each in stored])
+    names = {each.entrant.version: each.entrant.name for each in reversed(stored)}
+    first_used = {
+        each.entrant.version: each.first_used
+        for each in sorted(stored, key=lambda each: each.first_used, reverse=True)
+    }
     return [
         BotVersion(
-            *entrant,
-            first_used,
-            [label for label, version in labels.items() if version == entrant.version],
-            now is not None and now.entrant.version == entrant.version,
-            results[entrant],
+            names[version],
+            version,
+            first_used[version],
+            [label for label, its in labels.items() if its == version],
+            now is not None and now.entrant.version == version,
+            results[version],
         )
-        for entrant, _, first_used in stored
+        for version in sorted(first_used, key=first_used.__getitem__)
     ]
 
 
@@ -93,18 +103,20 @@ def stored_name(store: Store, typed: str) -> str:
     raise UsageError(f"{store.path} holds no version of {typed!r}; {hint}")
 
 
-def _results(store: Store, versions: list[Entrant]) -> dict[Entrant, list[VersionResult]]:
-    counts: dict[tuple[Entrant, str, str], Counter[str]] = defaultdict(Counter)
-    for row in results_of_versions(store, versions[0].name):
-        for seat, entrant in enumerate(entrants_in(row)):
-            if entrant.plain in versions:
-                count = counts[entrant, row["table_id"], row["kind"]]
-                count[result_of(loads(row["ranks"]), seat)] += row["times"]
-                count["fault"] += row["times"] * (seat in loads(row["offenders"]))
+def _results(store: Store, name: str, versions: list[Entrant]) -> dict[str, list[VersionResult]]:
+    """By version, and all under `name`."""
+    counts: dict[tuple[str, str, str, str], Counter[str]] = defaultdict(Counter)
+    for played_as in {each.name for each in versions}:
+        for row in results_of_versions(store, played_as):
+            for seat, entrant in enumerate(entrants_in(row)):
+                if entrant.plain.name == played_as and entrant.plain in versions:
+                    count = counts[
+                        entrant.version, with_values(name, entrant.params), row["table_id"], row["kind"]
+                    ]
+                    count[result_of(loads(row["ranks"]), seat)] += row["times"]
+                    count["fault"] += row["times"] * (seat in loads(row["offenders"]))
     tables, results = load_tables(store), defaultdict(list)
-    for (entrant, table_id, kind), count in sorted(counts.items()):
+    for (version, bot, table_id, kind), count in sorted(counts.items()):
         ends = count["win"], count["draw"], count["loss"]
-        results[entrant.plain].append(
-            VersionResult(tables[table_id], entrant.name, kind, sum(ends), *ends, count["fault"])
-        )
+        results[version].append(VersionResult(tables[table_id], bot, kind, sum(ends), *ends, count["fault"]))
     return results

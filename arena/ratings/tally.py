@@ -30,7 +30,7 @@ from arena.ratings.sums import SeatedSums
 HISTORY_POINTS = 64
 
 
-class Result(NamedTuple):
+class RatedMatch(NamedTuple):
     lineup: str  # The same for all rotations of one line-up.
     entrants: Sequence[Entrant]  # By seat, as are ranks, asked and thinking.
     ranks: Sequence[int]
@@ -73,7 +73,7 @@ class Tally:
         self._stride = 1
         self._worked_out: Scores | None = None
 
-    def add_round(self, seed: str, round: int, results: Sequence[Result]) -> None:
+    def add_round(self, seed: str, round: int, results: Sequence[RatedMatch]) -> None:
         """Add matches of one deal, in schedule order."""
         self._worked_out = None
         self._points.add_round(seed, round, [self._add_match(result) for result in results])
@@ -150,7 +150,7 @@ class Tally:
             raise ValueError("the tally is damaged") from error
         return tally
 
-    def _add_match(self, result: Result) -> Played:
+    def _add_match(self, result: RatedMatch) -> Played:
         lineup, entrants, ranks, offenders, asked, thinking = result
         self.matches += 1
         sole_winner = ranks.count(0) == 1

@@ -1,8 +1,9 @@
 """Matches: the truth from which all else can be rebuilt."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
 from functools import lru_cache
+from itertools import chain
 from sqlite3 import Row
 from typing import Any, NamedTuple
 
@@ -14,8 +15,8 @@ from arena.core.records import Entrant, Fault, Match, Sketch, Table
 from arena.store.database import Store, to_json
 from arena.store.tournaments import load_tables
 
-_SCHEDULE_ORDER = "ORDER BY tournament, round, lineup, rotation"
-_UNRATED_ORDER = "ORDER BY min(rowid) OVER (PARTITION BY kind, seed, lineup), round, rotation"
+_IN_A_RUN = ("round", "lineup", "rotation")
+_UNRATED_ORDER = ("min(rowid) OVER (PARTITION BY kind, seed, lineup)", "round", "rotation")
 _COLUMNS = (
     *("id", "table_id", "kind", "tournament", "seed", "round", "lineup", "rotation", "bots", "versions"),
     *("ranks", "scores", "offenders", "rated", "asked", "thinking", "choices", "details"),
@@ -141,7 +142,8 @@ def read_matches(
     bot: str | None = None,
     faulty: bool = False,
     replaced_too: bool = False,
-) -> Iterator[Match]:
+    backwards: bool = False,
+) -> Generator[Match, None, None]:
     """One tournament's whole schedule; or all tournaments' matches, then each `match` and `compare`."""
     conditions = {
         "table_id IN (SELECT id FROM tables WHERE game = :game)": game is not None,
@@ -151,22 +153,32 @@ def read_matches(
     }
     where = "".join(f" AND {condition}" for condition, wanted in conditions.items() if wanted)
     parameters = {"tournament": tournament, "game": game, "bot": bot}
+
+    def order(*terms: str) -> str:
+        return "ORDER BY " + ", ".join(term + " DESC" * backwards for term in terms)
+
+    def scheduled() -> Iterator[Row]:
+        query = f"SELECT * FROM matches WHERE tournament IS NOT NULL{where} {order('tournament', *_IN_A_RUN)}"
+        yield from store.rows(query, parameters)
+
+    def unrated() -> Iterator[Row]:
+        """No index has their order, so only their numbers are sorted."""
+        query = f"SELECT rowid FROM matches WHERE tournament IS NULL{where} {order(*_UNRATED_ORDER)}"
+        for number in store.execute(query, parameters):
+            yield from store.rows("SELECT * FROM matches WHERE rowid = ?", number)
+
     with store.atomic():
         tables = load_tables(store)
         if tournament is not None:
             void = store.value("SELECT void FROM tournaments WHERE id = ?", tournament)
-            query = f"SELECT * FROM {of_tournament} WHERE 1{where} ORDER BY round, lineup, rotation"
+            query = f"SELECT * FROM {of_tournament} WHERE 1{where} {order(*_IN_A_RUN)}"
             for row in store.rows(query, parameters):
                 match = _match(store, row, tables)
                 match.counts = not void
                 yield match
             return
-        for query in (
-            f"SELECT * FROM matches WHERE tournament IS NOT NULL{where} {_SCHEDULE_ORDER}",
-            f"SELECT * FROM matches WHERE tournament IS NULL{where} {_UNRATED_ORDER}",
-        ):
-            for row in store.rows(query, parameters):
-                yield _match(store, row, tables)
+        for row in chain(unrated(), scheduled()) if backwards else chain(scheduled(), unrated()):
+            yield _match(store, row, tables)
 
 
 def find_match(store: Store, prefix: str) -> Match:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from orjson import loads
 
 from arena.core.records import Entrant, Table
-from arena.ratings.tally import Result, Tally
+from arena.ratings.tally import RatedMatch, Tally
 from arena.store.database import Store, to_json
 from arena.store.matches import PLAYABLE, entrants_in, of_tournament
 from arena.store.tournaments import first_entered
@@ -189,9 +189,9 @@ def fold(store: Store, table: Table, scope: int, start: Folded | None, end: Mark
     return Folded(tally, mark, field)
 
 
-def result_in(row: Row) -> Result:
+def result_in(row: Row) -> RatedMatch:
     lists = map(loads, (row["ranks"], row["offenders"], row["asked"], row["thinking"]))
-    return Result(row["lineup"], entrants_in(row), *lists)
+    return RatedMatch(row["lineup"], entrants_in(row), *lists)
 
 
 def rating_rows(table: Table, tally: Tally, shown: Collection[Entrant] | None = None) -> list[dict[str, Any]]:

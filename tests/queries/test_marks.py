@@ -6,6 +6,7 @@ import pytest
 import arena
 from arena.report.formats import write_csv
 from arena.report.marks import marks_text, spreadsheet_row
+from arena.store.database import open_store
 
 
 @pytest.fixture
@@ -46,6 +47,8 @@ def test_places_are_shared_until_the_first_of_them_is_shown_to_be_better(staffed
     marks = staffed.marks()
     places = {"top": 1, "twin": 1, "also-top": 1, "middle": 4, "low": 5, "tired": 6, "broken": None}
     assert {name: mark.place for name, mark in marks.items()} == places
+    scores = [mark.score for mark in arena.read_marks(db=staffed.db)]
+    assert scores == [*sorted(scores[:-1], reverse=True), None]
     assert marks["tired"].score == pytest.approx(4 / 9, abs=0.06)
     assert (marks["tired"].status, marks["broken"].reason) == ("withdrawn", "SyntaxError")
     assert {name: mark.same_as for name, mark in marks.items() if mark.same_as} == {
@@ -154,3 +157,18 @@ def test_without_does_not_claim_to_withdraw_a_bot_that_never_started(staffed):
     staffed.run(against=["staff"])
     staffed.extend(without=["ben"], on_message=(said := []).append)
     assert next(line for line in said if "withdraw" in line).startswith("ben never started")
+
+
+def test_where_a_league_ran_last_the_marks_are_those_of_its_final(staffed):
+    staffed.write("ana")
+    league = staffed.run(against=["staff"]).id
+    with open_store(staffed.db) as store, store.writing():
+        store.execute("INSERT INTO leagues (tournament) VALUES (?)", [league])
+    with pytest.raises(arena.UsageError, match="play a final"):
+        staffed.marks()
+    final = staffed.run(against=["staff"]).id
+    with open_store(staffed.db) as store, store.writing():
+        store.execute("UPDATE tournaments SET turn = 99 WHERE id = ?", [league])
+    assert staffed.marks()["ana"].tournament == final
+    with pytest.raises(arena.UsageError, match=f"--tournament {final}"):
+        staffed.marks(tournament=league)

@@ -4,14 +4,14 @@ from itertools import combinations
 
 from arena.core import ranks_of
 from arena.core.records import Entrant
-from arena.ratings.tally import Result, Tally
+from arena.ratings.tally import RatedMatch, Tally
 
 A, B, C, D, E = (Entrant(name, "v1") for name in "abcde")
 
 
 def result(entrants, ranks, offenders=()):
     seats = len(entrants)
-    return Result(str(sorted(entrants)), entrants, ranks, offenders, [2] * seats, [[3000, 2000]] * seats)
+    return RatedMatch(str(sorted(entrants)), entrants, ranks, offenders, [2] * seats, [[3000, 2000]] * seats)
 
 
 def rotations(lineup, judge):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arena.core.records import Entrant
 from arena.ratings.summary import Summary
 from arena.ratings.sums import SeatedSums
-from arena.ratings.tally import HISTORY_POINTS, Result, Tally
+from arena.ratings.tally import HISTORY_POINTS, RatedMatch, Tally
 from tests.ratings.rounds import (
     A,
     B,
@@ -49,8 +49,8 @@ def test_a_win_is_sole_first_place_and_a_draw_is_shared_first_place():
 
 def test_thinking_times_are_by_move():
     tally = Tally(2)
-    first = Result("ab", (A, B), (0, 1), (), (1, 0), ((500_000, 500_000), (0, 0)))
-    second = Result("ab", (B, A), (0, 1), (), (0, 3), ((0, 0), (300_000, 200_000)))
+    first = RatedMatch("ab", (A, B), (0, 1), (), (1, 0), ((500_000, 500_000), (0, 0)))
+    second = RatedMatch("ab", (B, A), (0, 1), (), (0, 3), ((0, 0), (300_000, 200_000)))
     tally.add_round("seed", 0, [first, second])
     rows = standings(tally)
     assert (rows[A].mean_move_seconds, rows[A].slowest_move_seconds) == pytest.approx((0.2, 0.5))

@@ -38,7 +38,7 @@ def reviewed(course, tmp_path_factory):
         *hidden,
     )
     lost = replays_in(desk.path / "each/ana.html")[0]["id"]
-    return desk.path, arena.review(lost, judge=judge, db=desk.db).matches[0]
+    return desk.path, arena.review(lost, judge=judge, trust=[judge], db=desk.db).matches[0]
 
 
 def test_the_graph_and_the_list_show_the_judges_mistakes(visit, reviewed):

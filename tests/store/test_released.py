@@ -55,5 +55,5 @@ def test_released_ratings_gain_their_scores_on_opening(desk):
     stored = desk.query("SELECT game, bot, score FROM leaderboard")
     assert len(stored) == 9
     shown = sorted(desk.ratings("--all-versions"), key=lambda row: row["game"])
-    assert stored == [(row["game"], row["bot"], round(row["score"], 4)) for row in shown]
+    assert stored == [(row["game"], row["bot"], row["score"]) for row in shown]
     desk.run("verify")

@@ -6,13 +6,13 @@ from contextlib import closing
 from dataclasses import replace
 
 from arena.authoring.blame import blaming_game
+from arena.authoring.review.cache import OpinionCache, open_cache
 from arena.authoring.review.costs import review_of
-from arena.authoring.review.hearing import Case, hear_all
 from arena.authoring.review.judges import Judges
+from arena.authoring.review.judging import PlayedSeat, judge_all
 from arena.authoring.review.progress import DecisionCounter, OnProgress
 from arena.authoring.review.records import MatchReview, Review
 from arena.authoring.review.selection import every_seat, latest_cases, named_cases
-from arena.authoring.review.shelf import Shelf, open_shelf
 from arena.authoring.review.summary import summarise
 from arena.core import Seat, UsageError
 from arena.core.limits import Limits
@@ -82,7 +82,7 @@ def review_matches(
 
 
 def _review_cases(
-    cases: Sequence[Case],
+    cases: Sequence[PlayedSeat],
     settings: Settings,
     judge: AnyPath | None,
     move_time: float | None,
@@ -90,51 +90,51 @@ def _review_cases(
     *,
     stored: bool,
 ) -> list[MatchReview]:
-    by_table: dict[str, list[Case]] = defaultdict(list)
+    by_table: dict[str, list[PlayedSeat]] = defaultdict(list)
     for case in cases:
         by_table[case.match.table.id].append(case)
     counter = DecisionCounter(sum(case.requests for case in cases), on_progress)
     reviews: dict[str, MatchReview] = {}
     with (
         closing(Judges(judge, settings, "trial" if stored else "scratch")) as judges,
-        open_shelf(settings, stored) as shelf,
+        open_cache(settings, stored) as cache,
     ):
         for alike in by_table.values():
             table = alike[0].match.table
             told = table if move_time is None else replace(table, move_time=float(move_time))
             with blaming_game(table):
                 game = open_game(table)
-            entrant = _fill_shelf(alike, told, judges, shelf, settings, counter)
+            entrant = _fill_cache(alike, told, judges, cache, settings, counter)
             opinions: dict[str, dict[Seat, Sequence[Opinion]]] = defaultdict(dict)
             for case in alike:
-                opinions[case.match.id][case.seat] = shelf.get(case, entrant, told) or []
+                opinions[case.match.id][case.seat] = cache.get(case, entrant, told) or []
             with blaming_game(table):
                 for match in {match.id: match for match, _ in alike}.values():
                     reviews[match.id] = review_of(game, match, entrant, opinions[match.id])
     return [reviews[match_id] for match_id in dict.fromkeys(match.id for match, _ in cases)]
 
 
-def _fill_shelf(
-    cases: Sequence[Case],
+def _fill_cache(
+    cases: Sequence[PlayedSeat],
     table: Table,
     judges: Judges,
-    shelf: Shelf,
+    cache: OpinionCache,
     settings: Settings,
     counter: DecisionCounter,
 ) -> Entrant:
     """See that one judge's opinions of all the cases are there, and say which judge."""
 
     def attempt(bot: Bot) -> Entrant:
-        def keep(case: Case, opinions: list[Opinion]) -> None:
-            shelf.put(case, bot.entrant, table, opinions)
+        def keep(case: PlayedSeat, opinions: list[Opinion]) -> None:
+            cache.put(case, bot.entrant, table, opinions)
 
-        missing = [case for case in cases if case.requests and shelf.get(case, bot.entrant, table) is None]
+        missing = [case for case in cases if case.requests and cache.get(case, bot.entrant, table) is None]
         counter.set_known(
             cases[0].match.table.id,
             sum(case.requests for case in cases) - sum(case.requests for case in missing),
         )
         if missing:
-            hear_all(missing, table, judges.install(bot, table), settings, counter.step, keep)
+            judge_all(missing, table, judges.install(bot, table), settings, counter.step, keep)
         return bot.entrant
 
     return judges.first_willing(attempt)

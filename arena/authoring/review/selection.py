@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from arena.authoring.review.hearing import Case
+from arena.authoring.review.judging import PlayedSeat
 from arena.core import UsageError
 from arena.core.records import Match
 from arena.core.settings import Settings
@@ -17,11 +17,11 @@ from arena.store.reviews import stored_at
 _MOST = 10**9
 
 
-def every_seat(matches: Sequence[Match]) -> list[Case]:
-    return [Case(match, seat) for match in matches for seat in range(match.table.players)]
+def every_seat(matches: Sequence[Match]) -> list[PlayedSeat]:
+    return [PlayedSeat(match, seat) for match in matches for seat in range(match.table.players)]
 
 
-def named_cases(ids: Sequence[str], bot: str | None, settings: Settings) -> list[Case]:
+def named_cases(ids: Sequence[str], bot: str | None, settings: Settings) -> list[PlayedSeat]:
     if one := next((typed for typed in ids if ":" in typed), None):
         raise UsageError(
             f"a review takes whole matches, so give {one.partition(':')[0]!r}; "
@@ -40,7 +40,7 @@ def named_cases(ids: Sequence[str], bot: str | None, settings: Settings) -> list
 
 def latest_cases(
     bot: str, game: str, tournament: str | None, opponent: str | None, last: int | None, settings: Settings
-) -> list[Case]:
+) -> list[PlayedSeat]:
     """Runs count in the order in which they were played, and a run's matches in schedule order."""
     if last is not None and not 0 <= last <= _MOST:
         raise UsageError(f"--last must be from 1 to {_MOST:,}, or 0 for all, not {last}")

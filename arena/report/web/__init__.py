@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.core import UsageError
 from arena.core.text import counted
-from arena.queries.marks import why_not_final
+from arena.queries.marks import run_to_mark, why_not_final
 from arena.queries.reading import stored_game
 from arena.ratings.summary import RankBy
 from arena.report.web import sample
@@ -21,13 +21,13 @@ from arena.report.web.reviews import Reviewer, Reviews
 from arena.report.web.sample import ReplayDrawer, sample_of
 from arena.store.database import open_store
 from arena.store.shown import record_shown
-from arena.store.tournaments import find_tournament, load_tournaments
+from arena.store.tournaments import load_tournaments
 
 SIZE_LIMIT = 5_000_000
 _FILLED_UP_TO = 4_500_000
 
 
-class Written(NamedTuple):
+class WrittenReport(NamedTuple):
     size: int
     tables: int
     replays: int
@@ -52,7 +52,7 @@ def write_report(
     hide: Sequence[str] = (),
     reviewer: Reviewer | None = None,
     on_progress: Callable[[int], None] = lambda _: None,
-) -> Written:
+) -> WrittenReport:
     """`matches` are ids to embed beside the sample. `on_progress` gets the number of replays so far."""
     check_destination(out, db)
     most = sample.MOST_REVIEWED if reviewer else sample.MOST_SAMPLED
@@ -88,7 +88,7 @@ def write_report(
     _tell_labels(disguise, say)
     if len(page) > SIZE_LIMIT:
         say("Warning: the page is over 5 MB; narrow it with --game or --tournament, or give fewer --match.")
-    return Written(len(page), len(contents.sections), len(drawn))
+    return WrittenReport(len(page), len(contents.sections), len(drawn))
 
 
 def write_feedback(
@@ -106,7 +106,7 @@ def write_feedback(
     """A page for each submission of one run. Each of `matches` goes to the bots that played it."""
     most = MOST_REVIEWED_LOSSES if reviewer else MOST_LOSSES
     with open_store(db) as store, store.atomic():
-        disguise, run = read_disguise(store, hide), find_tournament(store, tournament or "last")
+        disguise, run = read_disguise(store, hide), run_to_mark(store, tournament or "last")
         reader = FeedbackReader(store, run, stored_game(store, game), disguise)
         if not reader.labels:
             raise UsageError(

@@ -182,8 +182,9 @@ class FeedbackReader:
 
 
 def _labels(marks: Sequence[Mark]) -> list[str]:
-    """A name's first row is the one that counts, and keeps the plain name."""
-    first = {mark.bot: mark for mark in reversed(marks)}
+    """A name's row that counts keeps the plain name."""
+    counting = ("failed", "replaced", "withdrawn", "rated")
+    first = {mark.bot: mark for mark in sorted(marks[::-1], key=lambda mark: counting.index(mark.status))}
     return [
         mark.bot if first[mark.bot] is mark else f"{mark.bot}@{(mark.version or 'unusable')[:8]}"
         for mark in marks

@@ -7,7 +7,7 @@ from orjson import loads
 from sqlite_utils import Database
 
 from arena.core.records import Entrant
-from arena.ratings.tally import Result, Tally
+from arena.ratings.tally import RatedMatch, Tally
 
 
 def upgrade(db: Database) -> None:
@@ -22,7 +22,7 @@ def upgrade(db: Database) -> None:
         "leaderboard",
         """
         SELECT game, variant, players, bot, version, round(mu, 2) AS mu, round(sigma, 2) AS sigma,
-               matches, wins, draws, losses, faults, table_id, round(score, 4) AS score
+               matches, wins, draws, losses, faults, table_id, score
         FROM ratings JOIN tables ON tables.id = table_id
         ORDER BY game, table_id, ratings.score DESC, ratings.mu DESC, bot, version
         """,
@@ -42,7 +42,7 @@ def _rate_anew(db: Database, table_id: str, players: int) -> None:
     )
     for (tournament, round_, seed), played in groupby(rows, itemgetter(0, 1, 2)):
         results = [
-            Result(lineup, list(map(Entrant, loads(bots), loads(versions))), *map(loads, by_seat))
+            RatedMatch(lineup, list(map(Entrant, loads(bots), loads(versions))), *map(loads, by_seat))
             for _, _, _, lineup, bots, versions, *by_seat in played
         ]
         tally.add_round(seed, round_, results)

@@ -146,7 +146,7 @@ def test_a_bot_that_does_not_judge_is_refused(db, tmp_path, hello, cause):
         ({"bot": "ana", "game": "fika"}, "no stored match of ana"),
         ({"bot": "ana", "move_time": 0}, "--move-time must be"),
         ({"bot": "ana", "judge": "nobody"}, "unknown bot"),
-        ({"bot": "ana", "judge": "mcts:depht=1"}, "mcts declares no parameter 'depht'"),
+        ({"bot": "ana", "judge": "mcts:depht=1", "trust": ["mcts"]}, "mcts declares no parameter 'depht'"),
         ({"matches": "abc", "last": 3}, "--last picks among"),
         ({"matches": "abc", "game": "fika"}, "--game picks among"),
         ({"matches": "abc:0:1"}, "whole matches"),

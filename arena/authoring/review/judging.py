@@ -21,7 +21,7 @@ from arena.queries.messages import Message, messages_of
 from arena.wire.messages import Opinion
 
 
-class Case(NamedTuple):
+class PlayedSeat(NamedTuple):
     """One seat of one match."""
 
     match: Match
@@ -32,13 +32,13 @@ class Case(NamedTuple):
         return self.match.asked[self.seat]
 
 
-def hear_all(
-    cases: Sequence[Case],
+def judge_all(
+    cases: Sequence[PlayedSeat],
     table: Table,
     launch: Launch,
     settings: Settings,
     on_opinion: Callable[[], None],
-    deliver: Callable[[Case, list[Opinion]], None],
+    deliver: Callable[[PlayedSeat, list[Opinion]], None],
 ) -> None:
     """Each case has a request or more. The callbacks come from several threads.
 
@@ -46,7 +46,7 @@ def hear_all(
     """
     waiting = deque(_deals_apart(cases))
 
-    def hear(process: JudgeProcess, case: Case, heard: set[Deal]) -> list[Opinion]:
+    def judge_seat(process: JudgeProcess, case: PlayedSeat, heard: set[Deal]) -> list[Opinion]:
         with blaming_game(table):
             _, start, first, *rest = messages_of(case.match, case.seat)
         opinions: list[Opinion] = []
@@ -78,7 +78,7 @@ def hear_all(
         with JudgeProcess(table, launch, settings.limits, warden, patrol) as process:
             try:
                 while case := _next(waiting):
-                    deliver(case, hear(process, case, heard))
+                    deliver(case, judge_seat(process, case, heard))
                     heard.add(case.match.deal)
                     if any(fault.seat == case.seat for fault in case.match.faults):
                         process.stop()  # An offender's messages have no `end`.
@@ -89,14 +89,14 @@ def hear_all(
     in_parallel(work, range(threads), threads)
 
 
-def _next(waiting: deque[Case]) -> Case | None:
+def _next(waiting: deque[PlayedSeat]) -> PlayedSeat | None:
     try:
         return waiting.popleft()
     except IndexError:
         return None
 
 
-def _deals_apart(cases: Sequence[Case]) -> list[Case]:
+def _deals_apart(cases: Sequence[PlayedSeat]) -> list[PlayedSeat]:
     """Every deal once, then every deal again, so that a process lasts long."""
     seen, turns = Counter[Deal](), []
     for case in cases:

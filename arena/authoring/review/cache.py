@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from arena.authoring.review.hearing import Case
+from arena.authoring.review.judging import PlayedSeat
 from arena.core import Seat
 from arena.core.records import Entrant, Table
 from arena.core.settings import Say, Settings
@@ -13,7 +13,7 @@ from arena.store.reviews import judge_key, load_opinions, save_opinions
 from arena.wire.messages import Opinion
 
 
-class Shelf:
+class OpinionCache:
     """Any thread may `put`. Each seat is stored as soon as it is judged, so a stopped review loses little."""
 
     def __init__(self, store: Store | None, say: Say) -> None:
@@ -23,13 +23,13 @@ class Shelf:
         self._saving = store is not None
         self._lock = threading.Lock()
 
-    def get(self, case: Case, judge: Entrant, table: Table) -> list[Opinion] | None:
+    def get(self, case: PlayedSeat, judge: Entrant, table: Table) -> list[Opinion] | None:
         key = (case.match.id, case.seat, judge_key(judge, table.move_time))
         if key not in self._held and self._store and (found := load_opinions(self._store, *case, key[2])):
             self._held[key] = found[1]
         return self._held.get(key)
 
-    def put(self, case: Case, judge: Entrant, table: Table, opinions: list[Opinion]) -> None:
+    def put(self, case: PlayedSeat, judge: Entrant, table: Table, opinions: list[Opinion]) -> None:
         with self._lock:
             self._held[case.match.id, case.seat, judge_key(judge, table.move_time)] = opinions
             if not (self._store and self._saving):
@@ -40,9 +40,9 @@ class Shelf:
 
 
 @contextmanager
-def open_shelf(settings: Settings, stored: bool) -> Iterator[Shelf]:
+def open_cache(settings: Settings, stored: bool) -> Iterator[OpinionCache]:
     if stored:
         with open_store(settings.db) as store:
-            yield Shelf(store, settings.say)
+            yield OpinionCache(store, settings.say)
     else:
-        yield Shelf(None, settings.say)
+        yield OpinionCache(None, settings.say)
