@@ -55,8 +55,9 @@ def add_members(
     """The token of each new member, by name. Those who are members already keep theirs."""
     if column is not None and csv is None:
         raise UsageError("--column picks a column of a roster; add --csv FILE")
+    say = on_message or (lambda _: None)
     typed = [names] if isinstance(names, str) else list(names)
-    wanted = _checked_names(typed + ([] if csv is None else read_class_list(Path(csv), column)))
+    wanted = _checked_names(typed + ([] if csv is None else read_class_list(Path(csv), column, say)))
     with open_store(Path(db), create=True) as store, store.writing():
         known = set(map(loose_name, member_names(store)))
         # A roster goes on listing those whom the organiser has removed.
@@ -65,7 +66,6 @@ def add_members(
         _refuse_names_of_bots(store, tokens)
         for name, token in tokens.items():
             add_member(store, name, token)
-    say = on_message or (lambda _: None)
     if kept := [name for name in wanted if loose_name(name) in known]:
         say(f"Left as they were, with their tokens: {counted(len(kept), 'member')} ({_listed(kept)}).")
     if removed := [name for name in wanted if loose_name(name) in barred]:

@@ -10,8 +10,9 @@ NAMES = ["Ana Núñez", "Bo Li"]
 def read(tmp_path):
     def read(content, column=None):
         (tmp_path / "roster.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_class_list(tmp_path / "roster.csv", column)
+        return read_class_list(tmp_path / "roster.csv", column, read.said.append)
 
+    read.said = []
     return read
 
 
@@ -34,6 +35,35 @@ def read(tmp_path):
 )
 def test_a_roster_reads_the_same_however_it_was_saved(read, content):
     assert read(content) == NAMES
+
+
+GRADEBOOK = """Student,ID,SIS Login ID,Section,Quiz 1 (501)
+,,,,Manual Posting
+    Points Possible,,,,10.00
+Ana Núñez,11,ana,A,7
+Bo Li,12,bo,A,
+"""
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "names", "lines"),
+    [
+        (GRADEBOOK, None, NAMES, [2, 3]),
+        (GRADEBOOK, "SIS Login ID", ["ana", "bo"], [2, 3]),
+        ("name,email,mark\nAna Núñez,a@x.org,1\nBo Li,b@x.org,2\nSumma,,3\n", None, NAMES, [4]),
+        ("id,name,mark\n1,Ana Núñez,1\n2,Bo Li,2\nTotal,,3\n", None, NAMES, [4]),
+        ("name,mark\nAna Núñez,1\nBo Li,\nTotal,1\n,0.5\n", None, NAMES, [4, 5]),
+        ("```csv\nAna Núñez\nBo Li\n```\n", None, NAMES, [1, 4]),
+        ("| Name | Id |\n|---|---|\n| Ana Núñez | 1 |\n| Bo Li | 2 |\n", None, NAMES, [2]),
+        ("Name,Quiz\nDate,2031-05-01\nPoints,10\nAna Núñez,1\nBo Li,2\n", None, NAMES, [2, 3]),
+        ("Name,ID,Quiz\nDate,,2031-05-01\nPoints,,10\nAna Núñez,1,1\nBo Li,2,\n", None, NAMES, [2, 3]),
+        ("Total Recall\n#1 fans\n", None, ["Total Recall", "#1 fans"], []),
+    ],
+    ids=range(10),
+)
+def test_a_row_that_is_no_students_is_passed_over_and_listed(read, content, column, names, lines):
+    assert read(content, column) == names
+    assert [int(text.split()[3]) for text in read.said] == lines
 
 
 def test_a_name_that_could_head_a_column_hides_none_above_it(read):
