@@ -1,7 +1,9 @@
 """Building a newcomer and trying it in each game, before it may replace anyone."""
 
 import re
+import zipfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
@@ -18,6 +20,7 @@ from arena.entrants.roster import Readiness, Roster
 from arena.games.registry import open_game
 from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.host import Host
+from arena.league.client import NAMED_SCRIPT
 from arena.report.matches import fault_text
 from arena.submissions.discovery import Source, source_at
 from arena.submissions.intake import Intake
@@ -53,7 +56,7 @@ def unpacked(member: str, origin: str, file: Path) -> Submission:
     source = Source(member, Path(origin))
     try:
         with Intake() as intake:
-            bot = intake.take(source_at(file))
+            bot = intake.take(intake.source_at(file / _named_script(file)) or source_at(file))
     except UsageError as error:
         return Submission(source, None, printable(str(error).replace(f"{file.parent}/", "")))
     if sum(map(len, bot.snapshot.files.values())) > MAX_UNPACKED:
@@ -62,6 +65,19 @@ def unpacked(member: str, origin: str, file: Path) -> Submission:
         )
         return Submission(source, None, problem)
     return Submission(source, bot.snapshot)
+
+
+def _named_script(file: Path) -> str:
+    """The one that `arena submit` was given, if it has zipped it with its neighbours."""
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(file) as archive:
+        name = archive.comment.removeprefix(NAMED_SCRIPT).decode(errors="replace")
+        if (
+            archive.comment.startswith(NAMED_SCRIPT)
+            and name in archive.namelist()
+            and name == Path(name).name != ".."
+        ):
+            return name
+    return ""
 
 
 def check(

@@ -3,6 +3,7 @@
 import http.client
 import io
 import json
+import os
 import secrets
 import time
 import urllib.error
@@ -13,7 +14,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from arena.core.errors import ArenaError, UsageError
-from arena.core.limits import MIB
+from arena.core.limits import KIB, MIB
 from arena.core.settings import Say
 from arena.submissions.listing import Listing
 from arena.submissions.scripts import companions, is_program
@@ -23,7 +24,10 @@ TOO_LARGE = (
     f"an upload may have {MAX_UPLOAD // MIB} MiB at most; leave out what the bot does not need to play"
 )
 
-_TIMEOUT = 60
+NAMED_SCRIPT = b"arena plays "  # Starts the comment of a zip that holds a script and its neighbours.
+
+_SILENT_SECONDS = 60
+_PIECE = 16 * KIB
 _LONGEST_PAUSE = 3.0
 _MOST_SECONDS_AWAY = 120
 _LONGEST_ANSWER = 40 * MIB
@@ -83,6 +87,8 @@ def packed(path: Path) -> tuple[str, bytes]:
         raise UsageError(f"{path} holds no files; give the folder that has your bot")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        if path.is_file():
+            archive.comment = NAMED_SCRIPT + os.fsencode(path.name)
         for name, file in listing.files.items():
             archive.write(file, name)
             if buffer.tell() > MAX_UPLOAD:
@@ -112,11 +118,15 @@ class _League:
         self._opener = urllib.request.build_opener(proxies, _NoRedirects)
 
     def ask(self, route: str, body: bytes | None = None, kind: str = "") -> dict[str, Any]:
-        headers = {"Authorization": f"Bearer {self._token}"} | ({"Content-Type": kind} if kind else {})
-        request = urllib.request.Request(f"{self._address}/{route}", body, headers)
+        headers = {"Authorization": f"Bearer {self._token}"}
+        pieces = None
+        if body:  # The timeout is for each piece, so a slow line is not taken for a dead one.
+            headers |= {"Content-Type": kind, "Content-Length": str(len(body))}
+            pieces = (body[start : start + _PIECE] for start in range(0, len(body), _PIECE))
+        request = urllib.request.Request(f"{self._address}/{route}", pieces, headers)
         try:
             try:
-                response = self._opener.open(request, timeout=_TIMEOUT)
+                response = self._opener.open(request, timeout=_SILENT_SECONDS)
             except urllib.error.HTTPError as refusal:
                 response = refusal
             with response:
@@ -138,8 +148,14 @@ class _League:
             return answer
         if moved:
             raise UsageError(f"{self._address} leads on to {moved}; give --to the league's own address")
-        if code == 413 or ("error" in answer and code not in (404, 405)):
-            raise ArenaError(f"the league refused: {answer.get('error', TOO_LARGE)}")
+        if "error" in answer and code not in (404, 405):
+            raise ArenaError(f"the league refused: {answer['error']}")
+        if code == 413:
+            raise ArenaError(
+                f"a proxy in front of the league refused the upload as too large, "
+                f"at {len(body or b'') / MIB:.1f} MiB; "
+                f"ask the organiser to let it pass the {MAX_UPLOAD // MIB} MiB that the league takes"
+            )
         raise _Unreachable(
             f"no league answers at {self._address} (HTTP {code}); check --to, or try again later"
         )

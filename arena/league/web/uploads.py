@@ -4,7 +4,6 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from typing import IO, Any
 
-import trio
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -25,7 +24,6 @@ PRIVATE = {"cache-control": "no-store"}
 
 _ROOM_FOR_HEADERS = 16 * KIB
 _MOST_AT_ONCE = 3  # Of one member's.
-_MOST_SECONDS = 600
 _HOUR = timedelta(hours=1)
 _HOW = "send one script or archive, as the multipart field `file`"
 
@@ -58,13 +56,12 @@ class Uploads:
             )
         self._arriving[member] += 1
         try:
-            with trio.fail_after(_MOST_SECONDS):
-                form = await _counted(request).form(max_files=1, max_fields=8, max_part_size=KIB)
+            form = await _counted(request).form(max_files=1, max_fields=8, max_part_size=KIB)
             try:
                 record = await self._accept(request, member, form.get("file"))
             finally:
                 await form.close()
-        except (ClientDisconnect, trio.TooSlowError):
+        except ClientDisconnect:
             raise HTTPException(408, "the upload did not arrive whole; send it again") from None
         except ValueError:  # The parser's.
             raise HTTPException(400, f"the form is damaged; {_HOW}") from None
