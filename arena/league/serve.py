@@ -221,8 +221,8 @@ async def _run(
     replays = Replays(league)
     with ungrouped():
         async with trio.open_nursery() as nursery:
-            app = Guard(make_app(league, replays), hosts)
-            nursery.start_soon(serve_connections, listener, app, league.settings.say)
+            app_for = partial(Guard, make_app(league, replays), hosts)
+            nursery.start_soon(serve_connections, listener, app_for, league.settings.say)
             nursery.start_soon(engine.run)
             nursery.start_soon(league.admissions.keep_admitting)
             nursery.start_soon(league.standings.keep_fresh)

@@ -41,8 +41,8 @@ def test_saved_bots_play_until_the_table_rests_and_a_restart_goes_on(desk):
     wait_until(shown_as_by_the_command)
     page = server.ask("/bot?name=mine").text
     assert first["mine"][:6] in page and server.versions()["mine"][:6] in page
-    copies = desk.db.with_name("arena.db-work") / "tournament-1"
-    wait_until(lambda: len([path for path in copies.iterdir() if path.is_dir()]) == 2)
+    work = desk.db.with_name("arena.db-work")
+    wait_until(lambda: sorted(path.name for path in work.glob("*/*/*.py")) == ["low.py", "mine.py"])
     wait_until(lambda: not any("launcher" in " ".join(each.cmdline()) for each in desk.survivors()))
 
     assert arena.resume_tournament(db=desk.db) is None

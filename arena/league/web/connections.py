@@ -1,20 +1,23 @@
-"""Accepting connections for Hypercorn's trio worker.
+"""Accepting connections, and relaying each to Hypercorn.
 
-Hypercorn's own loop takes any number of them, and cannot hang up on one that will not read. Here they are
-counted, so that they can neither starve each other nor use up the descriptors that bots need.
+Hypercorn takes any number of connections, cannot hang up on one that will not read, and ends them all when
+one makes it fail. So they are accepted and counted here, and each gets a Hypercorn of its own, behind a
+private socket. They can then neither starve each other nor use up the descriptors that bots need.
 """
 
 import errno
+import logging
 import resource
 import socket
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from typing import Any, cast
 
+import hypercorn.trio
 import trio
 from hypercorn.config import Config
-from hypercorn.trio.tcp_server import TCPServer
-from hypercorn.trio.worker_context import WorkerContext
-from hypercorn.typing import ConnectionState
-from hypercorn.utils import wrap_app
 from starlette.types import ASGIApp
 
 from arena.core.errors import UsageError, describe_failure
@@ -22,27 +25,29 @@ from arena.core.settings import Say
 
 STALLED_SECONDS = 30
 
-_MOST_CONNECTIONS = 700  # With what else is open, below the 1,024 descriptors that `select` can watch.
+_MOST_CONNECTIONS = 700
+_DESCRIPTORS_EACH = 4
 _SPARE_DESCRIPTORS = 128
 _IDLE_SECONDS = 15  # For a request's whole head, too.
 
 
 class Connection:
-    """The app finds it in `scope["state"]`, and says when it gets anywhere."""
+    """The app says when it gets anywhere."""
 
-    def __init__(self, stream: trio.SocketStream) -> None:
+    def __init__(self, address: str) -> None:
+        self.address = address
         self.requests = 0  # Under way.
         self.last_active = trio.current_time()
         self.scope = trio.CancelScope()
-        self._stream = stream
 
     def touch(self) -> None:
         self.last_active = trio.current_time()
 
     def hang_up(self) -> None:
-        """Hypercorn shields its writes from cancellation, so the socket itself must close."""
-        self._stream.socket.close()
         self.scope.cancel()
+
+
+AppFor = Callable[[Connection], ASGIApp]
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -73,56 +78,87 @@ def most_connections() -> int:
     descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     if descriptors == resource.RLIM_INFINITY:
         return _MOST_CONNECTIONS
-    return max(min(descriptors - _SPARE_DESCRIPTORS, _MOST_CONNECTIONS), 16)
+    return max(min((descriptors - _SPARE_DESCRIPTORS) // _DESCRIPTORS_EACH, _MOST_CONNECTIONS), 16)
 
 
-async def serve_connections(listener: socket.socket, app: ASGIApp, say: Say) -> None:
-    config = Config()
-    config.keep_alive_timeout, config.include_server_header = _IDLE_SECONDS, False
-    config.h11_max_incomplete_size, config.h2_max_concurrent_streams = 16 * 1024, 8
-    wrapped = wrap_app(cast(Any, app), config.wsgi_max_body_size, "asgi")
-    context, most = WorkerContext(None), most_connections()
+async def serve_connections(listener: socket.socket, app_for: AppFor, say: Say) -> None:
     connections: set[Connection] = set()
+    most = most_connections()
 
-    async def handle(stream: trio.SocketStream, connection: Connection) -> None:
-        state = ConnectionState({"connection": connection})
+    async def handle(client: trio.socket.SocketType, connection: Connection) -> None:
         try:
-            with connection.scope:
-                await TCPServer(wrapped, config, context, state, cast(Any, stream)).run()
+            with client, connection.scope:
+                await _serve_one(trio.SocketStream(client), app_for(connection), connection)
         except Exception as error:  # One client's nonsense must not stop the league.
             if not connection.scope.cancel_called:
                 say(f"Warning: a connection failed: {describe_failure(_first(error))}")
         finally:
             connections.discard(connection)
-            connection.hang_up()
 
     async def hang_up_on_the_stalled() -> None:
         while True:
             await trio.sleep(1)
-            for connection in list(connections):
+            for connection in connections:
                 if trio.current_time() > connection.last_active + STALLED_SECONDS:
                     connection.hang_up()
 
-    accepting = trio.SocketListener(trio.socket.from_stdlib_socket(listener))
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(hang_up_on_the_stalled)
-        try:
+    with trio.socket.from_stdlib_socket(listener) as accepting:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(hang_up_on_the_stalled)
             while True:
                 try:
-                    stream = await accepting.accept()
+                    client, (address, *_) = await accepting.accept()
                 except OSError:  # Out of descriptors or memory, for the moment.
                     await trio.sleep(0.1)
                     continue
                 if len(connections) >= most:
-                    stalest = min(connections, key=lambda each: (each.requests > 0, each.last_active))
-                    connections.remove(stalest)
-                    stalest.hang_up()
-                connections.add(connection := Connection(stream))
-                nursery.start_soon(handle, stream, connection)
-        finally:
-            accepting.socket.close()
-            for connection in list(connections):
+                    connections.remove(displaced := first_to_go(connections))
+                    displaced.hang_up()
+                connections.add(connection := Connection(address))
+                nursery.start_soon(handle, client, connection)
+
+
+def first_to_go(connections: set[Connection]) -> Connection:
+    """Of the address that holds most, the one that has been idle longest."""
+    held = Counter(each.address for each in connections)
+    return min(connections, key=lambda each: (-held[each.address], each.requests > 0, each.last_active))
+
+
+async def _serve_one(client: trio.SocketStream, app: ASGIApp, connection: Connection) -> None:
+    async def pass_requests(server: trio.SocketStream) -> None:
+        await _copy(client, server)
+        while not connection.scope.cancel_called:  # A client that has no more to say may still be listening.
+            await trio.sleep(1)
+            if not connection.requests and trio.current_time() > connection.last_active + 1:
                 connection.hang_up()
+
+    config = Config()
+    config.keep_alive_timeout, config.include_server_header = _IDLE_SECONDS, False
+    config.h11_max_incomplete_size, config.h2_max_concurrent_streams = 16 * 1024, 8
+    config.errorlog = logging.getLogger(__name__)  # Its own would announce each start.
+    async with trio.open_nursery() as nursery:
+        # It closes first, since Hypercorn shields its writes from cancellation.
+        with trio.socket.socket(socket.AF_UNIX) as ours:
+            with trio.CancelScope(shield=True), ExitStack() as stack:
+                path = (
+                    stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")) + "/http"
+                )  # It must be short.
+                config.bind = [f"unix:{path}"]
+                await nursery.start(hypercorn.trio.serve, cast(Any, app), config)
+                await ours.connect(path)
+            server = trio.SocketStream(ours)
+            nursery.start_soon(pass_requests, server)
+            await _copy(server, client)
+        nursery.cancel_scope.cancel()
+
+
+async def _copy(source: trio.SocketStream, target: trio.SocketStream) -> None:
+    with suppress(trio.BrokenResourceError, trio.ClosedResourceError):
+        try:
+            async for data in source:
+                await target.send_all(data)
+        finally:
+            await target.send_eof()
 
 
 def _first(error: BaseException) -> BaseException:

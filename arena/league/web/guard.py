@@ -40,12 +40,16 @@ def trusted_hosts(listener: socket.socket, typed: str, allowed: Sequence[str]) -
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None) -> None:
+    def __init__(self, app: ASGIApp, hosts: Sequence[str] | None, connection: Connection) -> None:
+        self._connection = connection
         self._app = app
         self._hosts = hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        connection: Connection = scope["state"]["connection"]
+        connection = self._connection
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
         if scope["type"] != "http":
             connection.hang_up()
             return
@@ -68,8 +72,9 @@ class Guard:
                 with trio.move_on_after(_LINGER_SECONDS):
                     while unread:
                         await read()
-                connection.hang_up()
-                return
+                if unread:
+                    connection.hang_up()
+                message = {"type": "http.response.body"}
             await send(message)
 
         connection.requests += 1
@@ -79,6 +84,7 @@ class Guard:
             await (JSONResponse({"error": refusal}, 403) if refusal else self._app)(scope, read, write)
         finally:
             connection.requests -= 1
+            connection.touch()
 
     def _refusal(self, method: str, headers: Headers) -> str | None:
         host = headers.get("host", "")

@@ -6,6 +6,7 @@ from starlette.exceptions import HTTPException
 from trio.testing import MockClock
 
 from arena.league.web.cache import Cache
+from arena.league.web.connections import Connection, first_to_go
 from arena.league.web.replays import MOST_WAITING, Replays
 
 
@@ -33,6 +34,16 @@ def test_the_more_pages_are_open_the_less_often_each_asks(pages, pause):
 
     trio.run(main, clock=MockClock(autojump_threshold=0))
     assert (pauses[-1], len(made)) == (pytest.approx(pause, rel=0.25), 1)
+
+
+def test_the_address_that_holds_most_connections_makes_room_even_with_requests_under_way():
+    async def main():
+        quiet, *greedy = (Connection(address) for address in "abbb")
+        for number, each in enumerate(greedy):
+            each.requests, each.last_active = 1, quiet.last_active + 1 + number
+        assert first_to_go({quiet, *greedy}) is greedy[0]
+
+    trio.run(main)
 
 
 def test_the_queue_of_reviews_is_short_and_asking_twice_takes_one_place():

@@ -157,6 +157,8 @@ def test_uploads_past_the_rate_are_refused_for_that_member(server):
 
 
 def test_idle_and_half_finished_connections_starve_nobody(server):
+    process = psutil.Process(server.process.pid)
+    before = process.num_fds()
     with ExitStack() as stack:
 
         def connection(sent):
@@ -175,6 +177,7 @@ def test_idle_and_half_finished_connections_starve_nobody(server):
         assert idle[0].recv(1) == b""
         slow.sendall(body[20:])
         assert slow.recv(12) == b"HTTP/1.1 202"
+    wait_until(lambda: process.num_fds() < before + 20)
 
 
 def test_the_starters_are_bots_and_our_games_have_their_rules(server):
