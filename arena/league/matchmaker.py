@@ -6,7 +6,6 @@ a weight, and the next match is the one that takes most off the weighted varianc
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, islice, permutations
-from math import log
 from typing import NamedTuple
 
 import numpy
@@ -14,16 +13,13 @@ from numpy.typing import NDArray
 
 from arena.core.records import Entrant
 from arena.core.seating import Lineup
+from arena.ratings.elo import ELO_A_STRENGTH
+from arena.ratings.strengths import Matrix, curvature, expected_shares, fit, laplacian
 
-Matrix = NDArray[numpy.float64]
 Mask = NDArray[numpy.bool_]
 
 PROVISIONAL_MATCHES = 150
 
-_ELO = 400 / log(10)
-_PRIOR = 0.1
-_LONGEST_STEP = 1.5
-_MOST_STEPS = 30
 _LEAST_WEIGHT = 0.002  # Even of a pair whose order is clear, so that the ratings' scale firms up too.
 _WELL_MET = 32
 _MOST_TRIED = 200
@@ -142,36 +138,18 @@ class Matchmaker:
 
     def _look_ahead(self) -> tuple[Matrix, Mask]:
         """What a match of each pair would gain, and which bots have yet to settle."""
-        shares, planned, rest = self._fit(), self._planned(), self._rest
+        self._strengths = fit(self._played, self._points, self._strengths)
+        shares, planned, rest = expected_shares(self._strengths), self._planned(), self._rest
         information = shares * (1 - shares)
-        curvature = _laplacian(planned * information) + _PRIOR * numpy.eye(len(shares))
-        covariance = numpy.linalg.inv(curvature).astype(numpy.float64)
+        covariance = numpy.linalg.inv(curvature(planned, shares)).astype(numpy.float64)
         variances = _of_gaps(covariance) + numpy.eye(len(shares))
         errors = abs(self._strengths[:, None] - self._strengths) / numpy.sqrt(variances)
-        in_doubt = (errors < rest.apart) & (variances > (rest.level / _ELO) ** 2)
+        in_doubt = (errors < rest.apart) & (variances > (rest.level / ELO_A_STRENGTH) ** 2)
         numpy.fill_diagonal(in_doubt, False)
         weights = (in_doubt * numpy.exp(-(errors**2) / 2) + _LEAST_WEIGHT) / variances
-        gains = information * _of_gaps(covariance @ _laplacian(weights) @ covariance)
+        gains = information * _of_gaps(covariance @ laplacian(weights) @ covariance)
         matches = planned.sum(axis=1) / (self._players - 1)
         return gains, (matches < rest.fewest) | (in_doubt.any(axis=1) & (matches < rest.most))
-
-    def _fit(self) -> Matrix:
-        """Newton's method from the last fit. Returns each bot's expected share against each."""
-        for _ in range(_MOST_STEPS):
-            shares: Matrix = 0.5 + 0.5 * numpy.tanh((self._strengths[:, None] - self._strengths) / 2)
-            slope = (self._points - self._played * shares).sum(axis=1) - _PRIOR * self._strengths
-            curvature = _laplacian(self._played * shares * (1 - shares)) + _PRIOR * numpy.eye(len(shares))
-            step = numpy.linalg.solve(curvature, slope)
-            longest = abs(step).max()
-            self._strengths = self._strengths + step * _LONGEST_STEP / max(longest, _LONGEST_STEP)
-            if longest < 0.01:
-                break
-        return shares
-
-
-def _laplacian(links: Matrix) -> Matrix:
-    laplacian: Matrix = numpy.diag(links.sum(axis=1)) - links
-    return laplacian
 
 
 def _of_gaps(covariance: Matrix) -> Matrix:

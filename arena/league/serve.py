@@ -233,3 +233,4 @@ async def _run(
                 is_quiet = league.admissions.has_looked and not league.admissions.busy
                 league.standings.resting = is_quiet and pairings.resting and not pairings.finished
             nursery.cancel_scope.cancel()
+    await league.standings.close()

@@ -13,6 +13,7 @@ from arena.queries.leaderboard import Leaderboard, Rating, field_leaderboard
 from arena.ratings.tally import Tally
 from arena.store.database import Store
 from arena.store.league import Place, fold_pairing, pairings_among, save_places
+from arena.store.ratings import save_league_ratings
 
 _LOOK_INTERVAL = 0.25
 _SHORTEST_PAUSE = 1.0
@@ -91,6 +92,13 @@ class Standings:
                 cost = await self.refresh(exactly=self.resting)
                 due = trio.current_time() + min(max(_PAUSE_IN_COSTS * cost, _SHORTEST_PAUSE), _LONGEST_PAUSE)
 
+    async def close(self) -> None:
+        """Store the ratings of exactly the matches that there are."""
+        self.resting = True
+        for working in self._tables.values():
+            working.exact = False
+        await self.refresh(exactly=True)
+
     async def refresh(self, *, exactly: bool) -> float:
         """Returns the CPU seconds that the leaderboards took, apart from folding matches."""
         cost = 0.0
@@ -128,13 +136,14 @@ class Standings:
             if rounds.start not in working.folded:
                 fold_pairing(store, self._run.id, rounds, working.tally)
         began = thread_time()
-        board = field_leaderboard(working.table, working.tally, live, "elo")
+        board = field_leaderboard(working.table, working.tally, live)
         places = [
-            (row.entrant, Place(place, row.elo, *row.elo_interval, row.matches))
+            (row.entrant, Place(place, row.score, *row.interval, row.elo, row.matches))
             for place, row in enumerate(board.ratings, 1)
-            if row.elo is not None and row.elo_interval
+            if row.elo is not None and row.interval
         ]
         save_places(store, self._run.id, working.table, places)
+        save_league_ratings(store, self._run.id, working.table, working.tally, live, resting=self.resting)
         return board, thread_time() - began
 
 

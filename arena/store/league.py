@@ -32,6 +32,7 @@ from arena.store.tournaments import (
 
 _PLAIN_SETTINGS = ("default_field", "uploads_an_hour", "assumed")
 _BOT_SETTINGS = ("folders", "with_bots", "against")
+_PLACE_COLUMNS = "place, score, low, high, elo, matches"
 _OF_AN_ENTRANT = "tournament = ? AND table_id = ? AND bot = ? AND version = ?"
 _IN_A_PAIRING = "tournament = ? AND round >= ? AND round < ?"
 _LISTED_COLUMNS = "matches.id, bots, versions, ranks, scores, offenders"
@@ -71,9 +72,10 @@ class Place(NamedTuple):
     """Where a version stands, or stood when it was last live."""
 
     place: int
+    score: float | None  # None, as is its interval, where an earlier release has kept only the Elo.
+    low: float | None
+    high: float | None
     elo: float
-    low: float
-    high: float
     matches: int
 
 
@@ -227,13 +229,17 @@ def latest_matches(
 def save_places(store: Store, league: int, table: Table, places: Iterable[tuple[Entrant, Place]]) -> None:
     rows = [(league, table.id, *entrant, *place) for entrant, place in places]
     with store.writing():
-        store.conn.executemany("INSERT OR REPLACE INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        store.conn.executemany(
+            f"""INSERT OR REPLACE INTO places (tournament, table_id, bot, version, {_PLACE_COLUMNS})
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            rows,
+        )
 
 
 def places_of(store: Store, league: int, table: Table, name: str) -> dict[str, Place]:
     """By version."""
     rows = store.execute(
-        """SELECT version, place, elo, low, high, matches FROM places
+        f"""SELECT version, {_PLACE_COLUMNS} FROM places
            WHERE tournament = ? AND table_id = ? AND bot = ?""",
         [league, table.id, name],
     )

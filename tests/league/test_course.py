@@ -37,6 +37,9 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     assert server.versions()["ana"] == ana
     desk.run("verify")
     server.stop()
+    assert desk.query("SELECT bot, matches FROM leaderboard") == [
+        (row.bot, row.matches) for row in arena.read_ratings(db=desk.db)[0].ratings
+    ]
 
     assert before < {match_id for (match_id,) in desk.query("SELECT id FROM matches")}
     assert desk.query("SELECT DISTINCT count(*), count(DISTINCT lineup) FROM matches GROUP BY round") == [

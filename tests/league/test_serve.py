@@ -32,8 +32,8 @@ def test_saved_bots_play_until_the_table_rests_and_a_restart_goes_on(desk):
     server.wait_for_rest()
 
     def shown_as_by_the_command():
-        rows = arena.read_ratings(rank_by="elo", db=desk.db)[0].rows(with_status=False)
-        figures = ("bot", "version", "mu", "elo", "matches")
+        rows = arena.read_ratings(db=desk.db)[0].rows(with_status=False)
+        figures = ("bot", "version", "score", "mu", "sigma", "matches")
         return [[row[key] for key in figures] for row in server.ask("/api/ratings").json] == [
             [row[key] for key in figures] for row in rows
         ]

@@ -30,9 +30,14 @@ def test_a_replaced_version_leaves_the_board_with_its_matches_and_keeps_its_last
     assert {entrant: row.matches for entrant, row in after.items()} == {
         entrant: sum(entrant in match.entrants for match in among) for entrant in after
     }
-    assert [row.elo for row in boards[2].ratings] == sorted((row.elo for row in after.values()), reverse=True)
+    assert [row.score for row in boards[2].ratings] == sorted(
+        (row.score for row in after.values()), reverse=True
+    )
     places = places_of(store, league.run.id, TABLE, "a")
-    assert (places["v1"].elo, places["v2"].elo) == (before[old].elo, after[new].elo)
+    assert (places["v1"].score, places["v2"].score) == (before[old].score, after[new].score)
+    assert store.execute("SELECT bot, version, mu FROM leaderboard").fetchall() == [
+        (row.bot, row.version, round(row.mu, 2)) for row in boards[2].ratings
+    ]
 
 
 def test_a_pairing_that_was_stored_just_before_its_bot_left_is_not_counted(store):

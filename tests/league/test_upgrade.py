@@ -64,6 +64,7 @@ def test_with_no_flag_it_goes_on_and_opens_nothing(course):
     assert server.versions().keys() == {"ana", "random", "hidden-1", "hidden-2", "hidden-3"}
     assert [server.post(form(bot_source()), name).status for name in ("ana", "ben")] == [403, 401]
     assert "a note of ana" in server.ask("/me/uploads", member="ana").text
+    assert server.ask("/bot?name=ana").text.count("<code>e27699</code>") == 1
     server.stop()
     assert "did not store its deadline" in server.said()
 

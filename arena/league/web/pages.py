@@ -55,7 +55,7 @@ class Pages:
         shared = environment()
         assert shared.loader
         self._templates = shared.overlay(loader=ChoiceLoader([PackageLoader(__package__), shared.loader]))
-        self._templates.filters = {**shared.filters, "when": _when, "elo_scale": _elo_scale}
+        self._templates.filters = {**shared.filters, "when": _when}
         self._captions = {table.id: caption_of(table) for table in league.run.tables}
 
     def revision(self) -> object:
@@ -195,9 +195,3 @@ def _when(moment: str | datetime) -> str:
     """In the server's time zone."""
     parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
     return f"{parsed.astimezone():%Y-%m-%d %H:%M %Z}"
-
-
-def _elo_scale(intervals: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    """The start and the length of an axis that holds them all."""
-    low = min((low for low, _ in intervals), default=0.0)
-    return low, max(max((high for _, high in intervals), default=0.0) - low, 1.0)

@@ -14,6 +14,8 @@ _BUILT_IN = {*_DEFAULT_FIELD, "expert", "mcts"}
 
 def upgrade(db: Database) -> None:
     db.execute("ALTER TABLE bouts RENAME TO pairings")
+    db.table("places").add_column("score", float)
+    db.execute("UPDATE places SET low = NULL, high = NULL")  # They were the Elo's, and are now the score's.
     _number_members(db)
     db.table("leagues").add_column("settings", str)
     db.table("leagues").transform(drop={"next_round"})
