@@ -3,24 +3,25 @@
     python -m benchmarks.league.matchmaking [--fields 20]
 
 True strengths are drawn from a normal distribution, and matches from the Bradley-Terry model. Both plans
-are then ordered by the fit behind `elo`. The measure is the share of pairs that stand in the wrong order.
+are then ordered by `score`. The measure is the share of pairs that stand in the wrong order.
 """
 
 import argparse
 import os
 from itertools import combinations
-from math import log
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy
 
 from arena.core.records import Entrant
-from arena.league.matchmaker import Matchmaker, Matrix, Rest
+from arena.league.matchmaker import Matchmaker, Rest
 from arena.league.pairings import MOST_DEALS
-from arena.ratings.strengths import Strengths
+from arena.ratings.elo import ELO_A_STRENGTH
+from arena.ratings.scores import Scores
+from arena.ratings.strengths import Matrix
+from arena.ratings.sums import DealSums
 
-ELO = 400 / log(10)
 NEVER = Rest(most=10**9, apart=float("inf"), level=0.0)
 # Bots, the standard deviation of their Elo, and the round-robin's rounds.
 CASES = [(20, 300, 100), (50, 150, 100), (50, 300, 25), (50, 300, 100), (50, 500, 100)]
@@ -50,15 +51,18 @@ def league(chances: Matrix, budget: int, random: numpy.random.Generator) -> tupl
 
 def misordered(truth: Matrix, wins: Matrix, matches: Matrix) -> float:
     pairs = list(combinations(range(len(truth)), 2))
-    results = {pair: (wins[pair] / matches[pair], int(matches[pair])) for pair in pairs if matches[pair]}
-    found = Strengths(len(truth), results).values
+    results = {pair: DealSums() for pair in pairs if matches[pair]}
+    for pair, sums in results.items():
+        sums.add_deal(0, 2 * int(wins[pair]), 2 * int(matches[pair]))
+    scores, field = Scores(results, dict.fromkeys(results, 0)), range(len(truth))
+    found = [scores.score(bot, field) for bot in field]
     return sum(bool((truth[a] - truth[b]) * (found[a] - found[b]) <= 0) for a, b in pairs) / len(pairs)
 
 
 def one_field(bots: int, spread: float, rounds: int, seed: int) -> tuple[float, float, float]:
     """The error of the round-robin, of half of it, and of the league with as many matches as that half."""
     random = numpy.random.default_rng(seed)
-    truth = random.normal(0, spread / ELO, bots)
+    truth = random.normal(0, spread / ELO_A_STRENGTH, bots)
     chances = 1 / (1 + numpy.exp(truth - truth[:, None]))
     return (
         misordered(truth, *round_robin(chances, rounds, random)),

@@ -7,6 +7,7 @@ import trio
 from trio.testing import MockClock
 
 from arena.core.records import Entrant, Match, match_id
+from arena.core.tournament import Entry
 from arena.games.registry import make_table
 from arena.league.async_store import AsyncStore
 from arena.league.fair_executor import FairExecutor
@@ -16,7 +17,7 @@ from arena.league.pairings import Pairings
 from arena.league.recorder import Recorder
 from arena.league.standings import Standings
 from arena.scheduling.engine import Engine
-from arena.store.league import LeagueSettings, first_free_round
+from arena.store.league import LeagueSettings, first_free_round, save_entries
 from arena.workers.batch import Receipt
 
 TABLE = make_table("fika")
@@ -35,6 +36,7 @@ class Simulated:
         self.pairings = Pairings(self.run, first_free_round(store, self.run.id), rest)
         self.standings = Standings(AtOnce(store), self.run)
         self.recorder = Recorder(AtOnce(store), self.run, self.pairings, self.standings.add)
+        self._store = store
         self.workers = workers
         self.seconds = {}  # That each name takes in a match.
         self.spent = Counter()
@@ -45,6 +47,7 @@ class Simulated:
 
     def enter(self, name, seconds=0.005, seems=None, version="v1"):
         self.seconds[name] = seconds
+        save_entries(self._store, self.run, [Entry(TABLE.id, Entrant(name, version), "")])
         self.pairings.enter(TABLE, Entrant(name, version), seems or seconds)
         self.standings.enter(TABLE, Entrant(name, version))
 

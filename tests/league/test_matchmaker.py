@@ -89,5 +89,5 @@ def test_bots_that_can_never_be_told_apart_come_to_rest():
 
 
 def test_it_orders_a_field_better_than_a_round_robin_of_as_many_matches():
-    _, halved, league = numpy.mean([one_field(16, 300, 40, seed) for seed in range(8)], axis=0)
+    _, halved, league = numpy.mean([one_field(16, 300, 40, seed) for seed in range(30)], axis=0)
     assert league < 0.8 * halved
