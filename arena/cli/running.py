@@ -1,6 +1,7 @@
 """The commands that play matches."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -36,7 +37,10 @@ def tournament(
         list[str] | None, Option(metavar="BOT", help="Play only this bot's matches. Repeatable.")
     ] = None,
     against: flags.Against = None,
-    live: Annotated[bool, Option("--live", help="The field is each league member's live version.")] = False,
+    live: Annotated[
+        bool,
+        Option("--live", help="The field is each league member's live version, under the league's settings."),
+    ] = False,
     without: flags.Without = None,
     duration: Annotated[
         str | None, Option(metavar="TIME", help="Stop at a whole round after, say, 8h.")
@@ -102,8 +106,10 @@ def tournament(
             raise UsageError(
                 "--without withdraws a bot from a stored run; add --extend last, or leave it out"
             )
-        common["live"] = live
-        common |= {"bots": bot or (), "with_bots": with_bots or (), "limits": arena.Limits(**limits)}
+        from arena.runs.live import league_settings
+
+        common |= {"live": live, "bots": bot or (), "with_bots": with_bots or ()}
+        common["limits"] = replace(league_settings(db).limits if live else arena.Limits(), **limits)
         _play(arena.run_tournament, jobs, cluster, db, **settings, **common)
     elif live:
         raise UsageError("--live starts a new tournament; leave out --extend, or add one version with --with")

@@ -61,7 +61,7 @@ def make_settings(
     """From what the user gave."""
     say, limits = say or (lambda _: None), limits or Limits()
     limits = replace(limits, cores=limits.cores or None)
-    access = Access(tuple(absolute_paths(as_list(sandbox_allow))), strict=sandbox)
+    access = Access(tuple(dict.fromkeys(absolute_paths(as_list(sandbox_allow)))), strict=sandbox)
     for folder in access.allowed:
         if not Path(folder).exists():
             raise UsageError(f"--sandbox-allow names {folder}, which is not there; give a folder's path")

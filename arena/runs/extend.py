@@ -26,11 +26,13 @@ from arena.games.registry import game_name, make_table
 from arena.queries.marks import replacements
 from arena.queries.names import entrants_in_run
 from arena.runs.executors import connect
+from arena.runs.live import late_members
 from arena.runs.rated import TournamentResult
 from arena.runs.resume import continue_tournament
 from arena.scheduling.source import Progress
 from arena.store.database import Store, open_store
 from arena.store.matches import rounds_begun
+from arena.store.shown import refuse_shown_deals
 from arena.store.tournaments import find_tournament, save_tournament
 
 
@@ -121,12 +123,13 @@ def _admit_late(
                 "name it with --with to add the new version."
             )
     late = as_field(_latest(newcomers), {entrant.name for entrant in entrants})
-    late += [each for each in edited.values() if each.named]
+    late += [*(each for each in edited.values() if each.named), *late_members(store, run)]
     with open_roster(settings.with_fields(given), [*run.entries, *late], run.id) as roster:
         entries = roster.admit(late, run.tables)
     run.access = roster.access
-    save_admitted(store, entries, roster, settings.say)
     run.enter(entries)
+    refuse_shown_deals(store, run)
+    save_admitted(store, entries, roster, settings.say)
     for entrant in dict.fromkeys(entry.entrant for entry in entries if entry.status != "failed"):
         beside = ", beside its earlier version" * any(each.name == entrant.name for each in entrants)
         settings.say(f"{entrant} joins tournament {run.id}{beside}.")

@@ -18,26 +18,27 @@ from arena.core.settings import (
     make_settings,
 )
 from arena.core.tournament import Entry, Tournament
-from arena.defaults import DB, MOVE_TIME, ROUNDS
+from arena.defaults import DB, ROUNDS
 from arena.entrants.field import as_entered, as_field, identity
 from arena.entrants.finder import Finder, Submission
 from arena.entrants.preparation import open_finder, open_roster, save_admitted
 from arena.entrants.workspace import Workspace
-from arena.games.registry import tables_for
 from arena.runs.executors import MakeExecutor, connect
-from arena.runs.live import live_field
+from arena.runs.live import league_settings, live_field, tables_like
 from arena.runs.opponents import fixed_opponents, refuse_too_few_opponents
 from arena.runs.rated import OnProgress, TournamentResult, play_and_rate
 from arena.runs.resume import continue_tournament
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.source import Progress
 from arena.store.database import Store, check_destination, open_store
+from arena.store.league import LeagueSettings
+from arena.store.shown import refuse_shown_deals
 from arena.store.tournaments import enter_again, load_tournaments, save_tournament
 from arena.submissions.discovery import BOTS_FOLDER
 
 
 def run_tournament(
-    game: str = "all",
+    game: str | None = None,
     *,
     rounds: int | None = None,
     duration: float | None = None,
@@ -48,9 +49,9 @@ def run_tournament(
     against: Sequence[AnyPath] = (),
     live: bool = False,
     variant: str | None = None,
-    players: int = 2,
+    players: int | None = None,
     options: Mapping[str, str] | None = None,
-    move_time: float = MOVE_TIME,
+    move_time: float | None = None,
     seed: str | int | None = None,
     deals: Deals | None = None,
     limits: Limits | None = None,
@@ -66,8 +67,9 @@ def run_tournament(
     """Play a round-robin, store it, and return the ratings. See `arena tournament`."""
     check_length(rounds, duration)
     check_destination(Path(db))
-    limits = limits or Limits()
-    if against and limits.cores is None:  # A mark must not depend on how many cores a bot grabs.
+    league = league_settings(Path(db)) if live else LeagueSettings(limits=Limits())
+    limits = limits or league.limits
+    if against and not live and limits.cores is None:  # A mark must not depend on how many cores a bot grabs.
         limits = replace(limits, cores=1)
     settings = make_settings(
         db,
@@ -76,13 +78,13 @@ def run_tournament(
         limits=limits,
         trust=trust,
         sandbox=sandbox,
-        sandbox_allow=sandbox_allow,
+        sandbox_allow=[*league.access.allowed, *as_list(sandbox_allow)],
         jobs=jobs,
         cluster=cluster,
     ).with_fields([*folders, *as_list(against)])
     tournament = Tournament(
         seed=settings.seed,
-        tables=tables_for(game, variant, players, options, move_time, settings.say),
+        tables=tables_like(league.tables, game, variant, players, options, move_time, settings.say),
         rounds=rounds or (None if duration else ROUNDS),
         duration=duration,
         limits=settings.limits,
@@ -91,14 +93,14 @@ def run_tournament(
     )
     if live and (bots or folders):
         raise UsageError("--live is the field, and so are --bot and --bots; add other bots with --with")
-    members = live_field(tournament, settings) if live else []
+    members = live_field(settings) if live else []
     with connect(settings) as make_executor:
         with open_finder(settings) as finder:
             field = _gather(
                 finder, tournament, members, bots, folders, with_bots, as_list(gauntlet), as_list(against)
             )
-        if len(field) < players:
-            raise _too_few(players, [submission.source.name for submission in field], [])
+        if len(field) < (seats := tournament.tables[0].players):
+            raise _too_few(seats, [submission.source.name for submission in field], [])
         return _begin(tournament, field, settings, make_executor, on_progress)
 
 
@@ -154,6 +156,7 @@ def _begin(
         _leave_out_empty_tables(tournament, settings.say)
         with open_store(settings.db, create=True) as store:
             with store.writing():
+                refuse_shown_deals(store, tournament)
                 save_admitted(store, tournament.entries, roster, settings.say)
                 alike = load_tournaments(store, seed=tournament.seed)
                 twin = next((other for other in alike if _same_plan(other, tournament)), None)
