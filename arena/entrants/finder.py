@@ -11,13 +11,11 @@ from arena.core.errors import suggest
 from arena.core.params import Values, split_name, split_typed, with_values
 from arena.core.records import Entrant
 from arena.core.text import loose_name, printable
-from arena.store.bots import load_bot, stored_versions
+from arena.store.bots import class_folders, load_bot, stored_names, stored_versions
 from arena.store.database import Store
 from arena.store.labels import labelled
 from arena.submissions.discovery import BOTS_FOLDER, DEFAULT_OPPONENTS, Source, built_in, with_distinct_names
-from arena.submissions.exports import student_of
 from arena.submissions.intake import Intake
-from arena.submissions.scripts import ARCHIVE_SUFFIXES, COMPILED_SUFFIXES
 from arena.submissions.snapshot import Bot, Snapshot
 
 
@@ -53,13 +51,13 @@ class Finder:
     ) -> None:
         self._store = store
         self._say = say
-        self._intake = Intake(trusts=trusts)
+        self._intake = Intake(trusts=trusts, classes=class_folders(store))
         self._built_in = built_in()
 
-    def in_folder(self, folder: Path, *, everything: bool = False) -> list[Submission]:
+    def in_folder(self, folder: Path, *, everything: bool = False, as_class: bool = True) -> list[Submission]:
         """The bots of a folder or an archive, less those that ask to be left out, unless `everything`."""
         with self._intake:
-            sources, passed_over = self._scan(folder)
+            sources, passed_over = self._scan(folder, as_class=as_class)
             aside = [source for source in sources if not (source.by_default or everything)]
             names = [path.name for path in passed_over]
             names += [
@@ -69,22 +67,23 @@ class Finder:
             ]
             if names:
                 self._say(f"Passed over in {folder}: {', '.join(names[:12])}{', ...' * (len(names) > 12)}")
-            return [
-                Submission(source, None, "a neighbour uses it")
-                if _is_material(source)
-                else self._submit(source)
-                for source in sources
-                if source not in aside
-            ]
+            return [self._submit(source) for source in sources if source not in aside]
 
     def find_all(
         self, typed: str, field: Sequence[Submission] = (), *, broken_too: bool = False
     ) -> list[Submission]:
-        """What a BOT|DIR means: one bot, as `find` gives it, or all the bots of a folder or an archive."""
+        """All the bots of a folder or an archive that has several and no main file, or else one bot."""
         with self._intake:
             if typed.strip() and self._intake.holds_a_field(Path(typed)):
                 return self.in_folder(Path(typed), everything=True)
             return [self.find(typed, field, broken_too=broken_too)]
+
+    def find_staff(self, typed: str, *, broken_too: bool = False) -> list[Submission]:
+        """What --against and --hide name. A folder is one bot only if it has bot.toml or a main file."""
+        with self._intake:
+            if typed.strip() and self._intake.holds_a_field(Path(typed), even_of_one=True):
+                return self.in_folder(Path(typed), everything=True, as_class=False)
+            return [self.find(typed, broken_too=broken_too)]
 
     def find(self, typed: str, field: Sequence[Submission] = (), *, broken_too: bool = False) -> Submission:
         """The bot that a path, a name or NAME@VERSION means, with any values. `field` is searched first."""
@@ -108,7 +107,7 @@ class Finder:
 
     def _submit(self, source: Source, field: Sequence[Submission] = ()) -> Submission:
         for submission in field:
-            if submission.source == source and not _is_material(source):
+            if submission.source == source:
                 return replace(submission, params={})
         try:
             with self._intake:
@@ -117,7 +116,7 @@ class Finder:
             return Submission(source, None, printable(str(error)))
         return Submission(source, bot.snapshot, found_at=bot.origin)
 
-    def _scan(self, folder: Path) -> tuple[list[Source], list[Path]]:
+    def _scan(self, folder: Path, *, as_class: bool = True) -> tuple[list[Source], list[Path]]:
         """An unchanged copy of a built-in bot, as in a checkout, is that bot."""
 
         def original(source: Source) -> Source:
@@ -127,20 +126,19 @@ class Finder:
             )
             return twin if twin and same else self._as_known(source)
 
-        sources, passed_over = self._intake.scan(folder)
+        sources, passed_over = self._intake.scan(folder, as_class=as_class)
         return [original(source) for source in sources], passed_over
 
     def _as_known(self, source: Source) -> Source:
         """Under one name however its accents are encoded: the one that it has played under, if any."""
         name = _composed(source.name)
         name = name.replace(":", "_") if split_name(name)[1] else name  # Or it would read as values.
-        same = student_of if source.uploads else _composed
-        known = () if name.isascii() and not source.uploads else self._stored_names
-        return replace(source, name=next((stored for stored in known if same(stored) == name), name))
+        may_differ = source.uploads or not name.isascii()
+        return replace(source, name=self._stored_names.get(name, name) if may_differ else name)
 
     @cached_property
-    def _stored_names(self) -> list[str]:
-        return list(dict.fromkeys(version.entrant.name for version in stored_versions(self._store)))
+    def _stored_names(self) -> dict[str, str]:
+        return stored_names(self._store)
 
     def _known(self, field: Sequence[Submission]) -> list[Source]:
         local = self._scan(BOTS_FOLDER)[0] if BOTS_FOLDER.is_dir() else []
@@ -232,8 +230,3 @@ def _as_path(typed: str) -> Path:
 
 def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
-
-
-def _is_material(source: Source) -> bool:
-    """A source file or an archive that a neighbour builds or reads, and so no second bot."""
-    return source.imported and source.path.suffix.lower() in (*COMPILED_SUFFIXES, *ARCHIVE_SUFFIXES, ".jar")

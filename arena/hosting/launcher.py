@@ -68,8 +68,6 @@ def main() -> None:
         stream.reconfigure(line_buffering=True, write_through=False)  # type: ignore[union-attr]
     with open(script, "rb") as file:
         source = file.read()
-    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):  # In a working copy that an earlier release made.
-        source = source.decode("utf-16").encode()
     if "ARENA_DEBUG" in os.environ:
         from runpy import run_path
 

@@ -15,7 +15,7 @@ def fixed_opponents(
     """If `all_needed`, a run does not start without one of a folder's bots, since every mark would change."""
     opponents = []
     for typed in against:
-        found = finder.find_all(str(typed))
+        found = finder.find_staff(str(typed))
         if not found:
             raise UsageError(f"--against names {typed}, which holds no bot; give a bot or a folder of bots")
         opponents += [

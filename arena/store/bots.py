@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict
+from pathlib import Path
 from typing import NamedTuple
 
 import orjson
@@ -39,8 +40,8 @@ def save_bot(store: Store, bot: Bot) -> None:
                     "executables": to_json(sorted(snapshot.executables)),
                 }
             )
-        if snapshot.layout:  # It is no part of the version, so the latest stands.
-            store.table("snapshots").update(snapshot.version, {"layout": to_json(asdict(snapshot.layout))})
+        # It is no part of the version, so the latest stands.
+        store.table("snapshots").update(snapshot.version, {"layout": to_json(asdict(snapshot.layout))})
         store.conn.executemany(
             """INSERT INTO bots VALUES (:name, :version, :origin, :now, :now)
                ON CONFLICT (name, version) DO UPDATE SET origin = :origin, last_used = :now""",
@@ -49,11 +50,6 @@ def save_bot(store: Store, bot: Bot) -> None:
                 for entrant in dict.fromkeys((bot.entrant, bot.entrant.plain))
             ],
         )
-
-
-def lacks_layout(store: Store, version: str) -> bool:
-    """Whether it has played only under a release that kept no files' times."""
-    return bool(store.value("SELECT 1 FROM snapshots WHERE version = ? AND layout IS NULL", version))
 
 
 def load_bot(store: Store, entrant: Entrant) -> Bot:
@@ -67,7 +63,7 @@ def load_bot(store: Store, entrant: Entrant) -> Bot:
             path: store.value("SELECT content FROM files WHERE hash = ?", content_hash) or b""
             for path, content_hash in orjson.loads(row["files"]).items()
         }
-        layout = Layout(**orjson.loads(row["layout"])) if row["layout"] else None
+        layout = Layout(**orjson.loads(row["layout"]))
         snapshot = Snapshot(row["script"], files, frozenset(orjson.loads(row["executables"])), layout)
         bot = Bot(entrant.name, snapshot, row["origin"])
         if bot.entrant == entrant:
@@ -79,3 +75,14 @@ def stored_versions(store: Store) -> list[Version]:
     """The most recently used first."""
     rows = store.rows("SELECT * FROM bots ORDER BY last_used DESC")
     return [Version(Entrant(row["name"], row["version"]), row["origin"], row["first_used"]) for row in rows]
+
+
+def stored_names(store: Store) -> dict[str, str]:
+    """For each bot whose results are stored under another name than it is given today, that name."""
+    return {row["name"]: row["stored"] for row in store.rows("SELECT * FROM aliases")}
+
+
+def class_folders(store: Store) -> list[Path]:
+    """The folders that runs have taken their fields from."""
+    rows = store.rows("SELECT DISTINCT value FROM tournaments, json_each(folders)")
+    return [Path(row["value"]) for row in rows]

@@ -14,15 +14,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Literal
 
 from arena.core import UsageError
 from arena.core.limits import MIB
-from arena.submissions.exports import is_student
 from arena.submissions.layout import CACHE, OUTWARD_LINK
 from arena.submissions.listing import (
+    CHECKSUMS,
     MARKERS,
     MAX_BYTES,
     MAX_DEPTH,
@@ -33,6 +32,7 @@ from arena.submissions.listing import (
     portable_name,
     real,
 )
+from arena.submissions.sites import upload_at
 
 MAX_EXPORT_BYTES = 2048 * MIB
 MAX_EXPORT_FILES = 200_000
@@ -40,7 +40,6 @@ MAX_SUBMISSIONS = 5_000
 
 HOSTS_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EIO)
 _REPACK = "pack it again as an ordinary zip"
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _EXPORT_TOO_LARGE = (
     f"has more than {MAX_EXPORT_BYTES // MIB:,} MiB or {MAX_EXPORT_FILES:,} files; "
     "unpack it yourself, and name the folder"
@@ -96,8 +95,8 @@ def unpack(archive: Path, into: Path, *, export: bool = False) -> Unpacked:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError) as error:
-        raise _Refused(f"is damaged or cut short ({error}); {_REPACK}") from None
+    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError):
+        raise _Refused(f"is damaged or cut short, or is no zip or tarball; {_REPACK}") from None
     except OSError as error:
         if error.errno in HOSTS_ERRORS:
             raise
@@ -110,18 +109,11 @@ def _explained() -> Iterator[None]:
 
 def _list(archive: Path, stack: ExitStack, export: bool) -> Iterator[_Member]:
     file = stack.enter_context(archive.open("rb"))
-    head = file.read(512)
-    file.seek(0)
-    if head.startswith(b"PK"):
+    try:
+        tarball = stack.enter_context(_Tarball.open(fileobj=file, export=export))  # type: ignore[call-overload]
+    except tarfile.ReadError:
         return _zip_members(stack.enter_context(zipfile.ZipFile(file)))
-    for magic, module in _COMPRESSIONS.items():
-        if head.startswith(magic):
-            return _tar_members(stack.enter_context(import_module(module).open(file)), export)
-    if head[257:262] == b"ustar":
-        return _tar_members(file, export)
-    kind = "a RAR archive" if head.startswith(b"Rar!") else "a 7z archive" if head.startswith(b"7z") else ""
-    what = f"is {kind}, which arena cannot unpack" if kind else "is no zip or tarball" if head else "is empty"
-    raise _Refused(f"{what}; {_REPACK}")
+    return _tar_members(tarball, export)
 
 
 def _parts(name: str) -> tuple[str, ...]:
@@ -160,7 +152,7 @@ class _Bounded:
 
     def __init__(self, stream: IO[bytes], most: int, refusal: str) -> None:
         self._stream, self._most, self._refusal = stream, most, refusal
-        self.tell = stream.tell
+        self.tell, self.close = stream.tell, stream.close
 
     def read(self, size: int) -> bytes:
         # A member's content is read in smaller pieces. Later Pythons read a long header 1 MiB at a time.
@@ -177,14 +169,18 @@ class _Bounded:
         return True
 
 
-def _tar_members(stream: IO[bytes], export: bool) -> Iterator[_Member]:
-    # One bot's tarball may be twice the limit, for the sake of what is left out.
-    most, refusal = (MAX_EXPORT_BYTES, _EXPORT_TOO_LARGE) if export else (2 * MAX_BYTES, TOO_LARGE)
-    archive = tarfile.TarFile(fileobj=_Bounded(stream, most, refusal))  # type: ignore[arg-type]
+class _Tarball(tarfile.TarFile):
+    def __init__(self, name: None, mode: Literal["r"], fileobj: IO[bytes], *, export: bool) -> None:
+        # One bot's tarball may be twice the limit, for the sake of what is left out.
+        most, self.refusal = (MAX_EXPORT_BYTES, _EXPORT_TOO_LARGE) if export else (2 * MAX_BYTES, TOO_LARGE)
+        super().__init__(name, mode, _Bounded(fileobj, most, self.refusal))  # type: ignore[arg-type]
+
+
+def _tar_members(archive: _Tarball, export: bool) -> Iterator[_Member]:
     sizes: dict[str, int] = {}
     for count, info in enumerate(archive):
         if count > (MAX_EXPORT_FILES if export else 3 * MAX_FILES):
-            raise _Refused(refusal)
+            raise _Refused(archive.refusal)
         if info.isfile() or info.isdir() or info.issym() or (info.islnk() and info.linkname in sizes):
             sizes[info.name] = sizes[info.linkname] if info.islnk() else max(info.size, 0)
             yield _Member(
@@ -207,31 +203,28 @@ def _wanted(listed: Iterator[_Member], into: Path, result: Unpacked) -> list[_Me
         for index, part in enumerate(member.parts[:MAX_DEPTH])
         if index and part in MARKERS
     }
-    kept = []
-    for member in members:
-        for length, part in enumerate(member.parts[:MAX_DEPTH], 1):
-            top = member.parts[:length]
-            if what := marked.get(top) or (CACHE if is_clutter(part) else None):
-                result.left_out[into.joinpath(*top)] = what
-                rest = member.parts[length:]
-                # It may be the very program that is to run, which Cargo puts one folder further down.
-                is_program = member.executable and len(rest) == 2
-                if marked.get(top) == CACHE and (is_program or rest == ("CACHEDIR.TAG",)):
-                    kept.append(member)
+    crates = {member.parts[:-1] for member in members if member.parts[-1] == CHECKSUMS}
+
+    def is_kept(parts: tuple[str, ...]) -> bool:
+        for length, part in enumerate(parts[:MAX_DEPTH], 1):
+            if parts[:length] in crates:
                 break
-        else:
-            kept.append(member)
-    return kept
+            if what := marked.get(parts[:length]) or (CACHE if is_clutter(part) else None):
+                result.left_out[into.joinpath(*parts[:length])] = what
+                return False
+        return True
+
+    return [member for member in members if is_kept(member.parts)]
 
 
 def _by_submission(members: list[_Member]) -> dict[tuple[str, ...], list[_Member]]:
     inner, depth = members, 0
-    while len(tops := {member.parts[depth] for member in inner}) == 1 and not is_student(min(tops)):
+    while len(tops := {member.parts[depth] for member in inner}) == 1 and not upload_at(Path(min(tops))):
         deeper = [member for member in inner if len(member.parts) > depth + 1]
         if not deeper or depth > MAX_DEPTH:
             break
         inner, depth = deeper, depth + 1
-    if len(tops) > MAX_SUBMISSIONS or {"bot.py", "bot.toml"} & {top.lower() for top in tops}:
+    if len(tops) > MAX_SUBMISSIONS:
         return {(): members}
     groups = defaultdict(list)
     for member in inner:
@@ -239,7 +232,7 @@ def _by_submission(members: list[_Member]) -> dict[tuple[str, ...], list[_Member
     usable = [member for group in groups.values() if _fits(group) for member in group]
     if not _fits(usable, MAX_EXPORT_BYTES, MAX_EXPORT_FILES):
         raise _Refused(_EXPORT_TOO_LARGE)
-    return groups if len(groups) > 1 or is_student(min(tops, default="")) else {(): members}
+    return groups if len(groups) > 1 or upload_at(Path(min(tops, default=""))) else {(): members}
 
 
 def _fits(members: Sequence[_Member], most_bytes: int = MAX_BYTES, most_files: int = MAX_FILES) -> bool:

@@ -1,6 +1,5 @@
 """Writing a snapshot out as a folder in which its program runs as it did for its author."""
 
-import codecs
 import os
 import re
 import time
@@ -10,43 +9,43 @@ from itertools import islice
 from pathlib import Path
 
 from arena.core import UsageError
-from arena.submissions.layout import Layout
-from arena.submissions.listing import is_linked, parents_of, real
-from arena.submissions.main_script import MAKEFILES
+from arena.submissions.listing import CHECKSUMS, is_linked, parents_of, real
+from arena.submissions.main_file import MAKEFILES
 from arena.submissions.manifest import MANIFEST
 from arena.submissions.scripts import (
     COMPILED_SUFFIXES,
     NATIVE_MAGIC,
     NODE_SUFFIXES,
+    is_library,
     is_shell_script,
-    narrowed,
     shebang,
+    source_text,
 )
 from arena.submissions.snapshot import Snapshot
 
 _SOURCE_SUFFIXES = (".py", ".sh", ".h", ".hpp", *NODE_SUFFIXES, *COMPILED_SUFFIXES)
-_ONLY_UTF_8 = (".py", ".java", ".go", ".rs")
 _QUOTED_FILE = re.compile(r"""["'/]([\w-][\w .-]{0,100}\.\w{1,8})(?=["'])""")
 _DAY = 86_400_000  # In milliseconds.
 _BUILT_SUFFIXES = (".o", ".a", ".obj", ".exe", ".jar")
 
 
-def write_snapshot(
-    snapshot: Snapshot, folder: Path, *, rebuild: bool = False, verbatim: bool = False
-) -> None:
-    """With `rebuild`, whatever a compiler made is dated before its sources. `verbatim` mends nothing."""
-    layout = snapshot.layout or Layout()
+def write_snapshot(snapshot: Snapshot, folder: Path, *, verbatim: bool = False) -> None:
+    """`verbatim` mends nothing, and keeps the programs that a build is to make again."""
+    layout, stale = snapshot.layout, set() if verbatim else stale_programs(snapshot)
+    crates = {name.removesuffix(f"/{CHECKSUMS}") for name in snapshot.files if name.endswith(CHECKSUMS)}
     names = (*snapshot.files, *layout.folders, *layout.links)
     if any(".." in Path(name).parts or Path(name).is_absolute() for name in names):
         raise UsageError(f"the stored snapshot {snapshot.version} is damaged; run the bot from its file")
-    times = _times(snapshot, layout, rebuild)
+    times = _times(snapshot, rebuild=not verbatim and bool(layout.sources or snapshot.manifest.build))
     for name in ("", *layout.folders):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, content in snapshot.files.items():
-        if not is_linked(name, layout.links):
+        if name not in stale and not is_linked(name, layout.links):
             path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content if verbatim else runnable(name, content))
+            path.write_bytes(
+                content if verbatim or crates.intersection(parents_of(name)) else runnable(name, content)
+            )
             if name in snapshot.executables:
                 path.chmod(0o755)
             if name in times:
@@ -58,19 +57,39 @@ def write_snapshot(
             path.symlink_to(target)
 
 
-def is_built(name: str, content: bytes) -> bool:
+def stale_programs(snapshot: Snapshot) -> set[str]:
+    """What was handed in beside its sources never plays, since nothing shows that it was made from them."""
+    if not snapshot.layout.sources:
+        return set()
+    classes = {Path(name).stem for name in snapshot.files if name.endswith(".java")}
+    started = set(re.findall(r"[\w.+-]+", snapshot.launch_text))
+
+    def is_stale(path: Path, content: bytes) -> bool:
+        if path.suffix == ".class":
+            return path.stem.partition("$")[0] in classes
+        is_program = content.startswith(NATIVE_MAGIC) and not is_library(path)
+        return is_program and (not started or path.name in started)
+
+    return {name for name, content in snapshot.files.items() if is_stale(Path(name), content)}
+
+
+def _is_built(name: str, content: bytes) -> bool:
     return content.startswith(NATIVE_MAGIC) or name.lower().endswith(_BUILT_SUFFIXES)
 
 
-def _times(snapshot: Snapshot, layout: Layout, rebuild: bool) -> Mapping[str, int]:
-    """The author's, but none in the future, where a zip from another time zone puts them."""
+def _times(snapshot: Snapshot, *, rebuild: bool) -> Mapping[str, int]:
+    """The author's, but none in the future, where a zip from another time zone puts them.
+
+    With `rebuild`, whatever a compiler made is dated before its sources.
+    """
+    layout = snapshot.layout
     if not layout.times:
         return {}
     latest = int(time.time() * 1000) - 1000
     ahead = min(max(max(layout.times.values()) - latest, 0), _DAY)
     times = {name: min(max(changed - ahead, _DAY), latest) for name, changed in layout.times.items()}
     earliest = min(times.values()) - 10_000
-    built = (name for name, content in snapshot.files.items() if rebuild and is_built(name, content))
+    built = (name for name, content in snapshot.files.items() if rebuild and _is_built(name, content))
     return times | dict.fromkeys(built, earliest)
 
 
@@ -79,17 +98,15 @@ def runnable(name: str, content: bytes) -> bytes:
     suffix, is_makefile = Path(name).suffix.lower(), Path(name).name.lower() in MAKEFILES
     if not (suffix in _SOURCE_SUFFIXES or is_makefile or shebang(content)):
         return content
-    content = narrowed(content).removeprefix(codecs.BOM_UTF8)
+    text = source_text(content)
+    # A script may carry an archive, and Python obeys a line that names the encoding.
+    if "\0" not in text and not (suffix == ".py" and re.search(rb"coding[:=]", content[:300])):
+        content = text.encode()
     first, newline, rest = content.partition(b"\n")
     if first.endswith(b"\r"):
         whole = is_makefile or is_shell_script(name, content)
         if whole or shebang(content):
             content = first[:-1] + newline + (rest.replace(b"\r\n", b"\n") if whole else rest)
-    if suffix in _ONLY_UTF_8 and not re.search(rb"coding[:=]", content[:300]):
-        try:
-            content.decode()
-        except UnicodeDecodeError:
-            return content.decode("cp1252", errors="replace").encode()
     return content
 
 

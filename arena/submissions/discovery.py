@@ -1,37 +1,19 @@
-"""Finding bots on disk, and naming them."""
+"""The bots that a folder holds, and their names."""
 
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.core import UsageError
 from arena.core.text import printable
-from arena.submissions.exports import Upload, is_student, uploads_by_student
 from arena.submissions.listing import portable_name, why_left_out
-from arena.submissions.main_script import (
-    PROJECT_FILES,
-    is_chore,
-    is_makefile,
-    is_misnamed,
-    is_native,
-    main_script,
-    speaks,
-)
-from arena.submissions.manifest import manifest_path, read_manifest
-from arena.submissions.nesting import holds_code, is_part, may_be_another, step_down
-from arena.submissions.scripts import (
-    COMPILED_SUFFIXES,
-    has_main,
-    is_archive,
-    is_hidden,
-    is_program,
-    neighbours,
-    text_of,
-)
+from arena.submissions.main_file import holds_code, is_misnamed
+from arena.submissions.manifest import read_manifest
+from arena.submissions.scripts import is_archive, is_compiled, is_hidden, is_program, neighbours
+from arena.submissions.sites import Upload, attempts_in
 
 BOTS_FOLDER = Path("bots")
 DEFAULT_OPPONENTS = ("random", "greedy")
@@ -66,44 +48,58 @@ def built_in() -> dict[str, Source]:
 def source_at(path: Path) -> Source:
     path = Path(os.path.normpath(path.absolute()))
     name = path.name if path.is_dir() else path.stem.removesuffix(".tar" if is_archive(path) else "")
+    name = Path(name).stem if is_misnamed(path.name) else name
     return Source(printable(portable_name(name)), path, by_default=_plays_by_default(path))
 
 
-def students_in(folder: Path) -> list[Source]:
-    """What a course site has named. Loose files have a path of their own, which a resubmission keeps."""
-    return [
-        Source(printable(student), uploads[0].path if is_folder else folder / student, uploads=tuple(uploads))
-        for student, uploads in uploads_by_student(_entries(folder)).items()
-        for is_folder in [len(uploads) == 1 and not uploads[0].own_name]
-    ]
+def student_at(path: Path) -> Source | None:
+    """The attempt that a file or folder belongs to. For a student's name, the latest."""
+    for student, attempts in attempts_in(_entries(path.parent)).items():
+        for attempt in attempts:
+            if any(upload.path == path for upload in attempt):
+                return _student(student, attempt)
+        if path.name == student and not path.exists():
+            return _student(student, attempts[-1])
+    return None
 
 
-def scan(folder: Path) -> tuple[list[Source], list[Path]]:
-    """What was handed in to a folder, and what plainly is no submission."""
-    students = students_in(folder)
-    uploaded = {upload.path for student in students for upload in student.uploads}
-    entries = [path for path in _entries(folder) if path not in uploaded and not is_student(path.name)]
-    candidates = [path for path in entries if holds_code(path)]
-    programs = (path for path in candidates if is_program(path) or path.suffix.lower() in COMPILED_SUFFIXES)
-    uses = [neighbours(path) for path in programs]
+def _student(name: str, attempt: Sequence[Upload]) -> Source:
+    """Loose files have a path of their own, which a resubmission keeps."""
+    uploads = tuple(upload for upload in attempt if not upload.is_note) or (attempt[0],)
+    is_folder = len(uploads) == 1 and not uploads[0].own_name
+    path = uploads[0].path if is_folder else uploads[0].path.with_name(name)
+    return Source(printable(name), path, uploads=uploads)
+
+
+def scan(folder: Path, *, shared: bool = False) -> tuple[list[Source], list[Path]]:
+    """What was handed in to a folder, and what plainly is no submission.
+
+    If it is `shared`, its scripts may use what lies beside them. Otherwise each entry stands alone.
+    """
+    everything = _entries(folder)
+    students = attempts_in(everything)
+    sources = [_student(student, attempts[-1]) for student, attempts in students.items()]
+    uploaded = {upload.path for attempts in students.values() for each in attempts for upload in each}
+    entries = [path for path in everything if path not in uploaded and not is_hidden(path)]
+    uses = [neighbours(path) for path in entries if shared and (is_program(path) or is_compiled(path))]
     used = {path for files, _ in uses for path in files}
-    named = {*used, *(path for _, folders in uses for path in folders)}
-    sources = [*students, *(replace(source_at(path), imported=path in used) for path in candidates)]
+    named = {path for _, folders in uses for path in folders}
+    entries = [path for path in entries if path not in used or is_program(path) or path.is_dir()]
+    code = [path for path in entries if holds_code(path)]
+    sources += [replace(source_at(path), imported=path in used) for path in code]
     passed_over = []
-    for path in entries:
-        if path not in candidates and path not in used:
-            source = source_at(path)
-            source = replace(source, name=Path(source.name).stem) if is_misnamed(path.name) else source
-            if path in named or not _is_attempt(path) or source.name in (other.name for other in sources):
-                passed_over.append(path)
-            else:
-                sources.append(source)
+    for path in (path for path in entries if path not in code and path not in used):
+        source = source_at(path)
+        if path in named or not _is_attempt(path) or source.name in (other.name for other in sources):
+            passed_over.append(path)
+        else:
+            sources.append(source)
     return sorted(sources, key=lambda source: source.path), passed_over
 
 
 def _entries(folder: Path) -> list[Path]:
     try:
-        return [path for path in sorted(folder.iterdir()) if not is_hidden(path)]
+        return sorted(folder.iterdir())
     except OSError as error:
         raise UsageError(
             f"cannot list the bots in {folder}: {error.strerror}; name a folder or a zip"
@@ -116,64 +112,7 @@ def _is_attempt(path: Path) -> bool:
         return False
     if path.is_dir():
         return not any(path.glob("*.db"))
-    is_text = path.suffix.lower() in (".txt", "") and re.search(
-        r"(?m)^(import|from|#include) ", text_of(path)
-    )
-    return bool(is_text) or is_misnamed(path.name) or path.suffix.lower() in _DOCUMENT_SUFFIXES
-
-
-def is_a_field(path: Path) -> bool:
-    """A folder is one bot if it says so, or if all that it holds is one program and what belongs to it."""
-    if not path.is_dir() or is_student(path.name) or manifest_path(path) or (path / "bot.py").is_file():
-        return False
-    sources = scan(path)[0]
-    if path.resolve().name == BOTS_FOLDER.name or any(source.uploads for source in sources):
-        return True
-    code = [source.path for source in sources if not source.imported and holds_code(source.path)]
-    mains = [place for place in code if _is_whole(place)]
-    if any(entry.name.lower() in PROJECT_FILES or is_makefile(entry) for entry in _entries(path)):
-        mains = [place for place in mains if place.is_dir() or (is_program(place) and not is_native(place))]
-    if not mains:
-        return not code
-    if len(mains) > 1 or any(map(Path.is_file, code)):
-        return len(mains) > 1
-    with suppress(UsageError):  # A field of one, unless its bot lies deeper still.
-        return step_down(mains[0]) is None
-    return True
-
-
-def _is_whole(path: Path) -> bool:
-    """Whether it could be a bot by itself, rather than a part of the folder's."""
-    if path.is_dir():
-        return not is_part(path)
-    if path.suffix.lower() in COMPILED_SUFFIXES:
-        return has_main(text_of(path)) and (speaks(path) or not is_chore(path))
-    return not (is_program(path) and is_chore(path))
-
-
-def wrapped_field(folder: Path) -> Path | None:
-    """The one folder or archive in a folder that holds no other submission."""
-    sources = scan(folder)[0]
-    if (
-        len(sources) == 1
-        and not sources[0].uploads
-        and (sources[0].path.is_dir() or is_archive(sources[0].path))
-    ):
-        return sources[0].path
-    return None
-
-
-def is_export(folder: Path) -> bool:
-    """Whether a folder is plainly many people's, and not one muddled submission."""
-    if not is_a_field(folder):
-        return False
-    sources = scan(folder)[0]
-    if any(source.uploads for source in sources):
-        return True
-    with suppress(UsageError):
-        if main_script(folder):
-            return False
-    return folder.name.endswith("submissions") or sum(may_be_another(each.path) for each in sources) > 1
+    return is_misnamed(path.name) or path.suffix.lower() in _DOCUMENT_SUFFIXES
 
 
 def _plays_by_default(path: Path) -> bool:

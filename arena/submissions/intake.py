@@ -4,9 +4,8 @@ A path may lead into an archive, as in export.zip/ana. What is unpacked lasts un
 """
 
 import os
-import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from itertools import count
@@ -15,41 +14,46 @@ from typing import Self
 
 from arena.core import UsageError
 from arena.submissions.archives import unpack
-from arena.submissions.discovery import (
-    BOTS_FOLDER,
-    Source,
-    is_a_field,
-    is_export,
-    scan,
-    source_at,
-    students_in,
-    wrapped_field,
+from arena.submissions.discovery import BOTS_FOLDER, Source, scan, source_at, student_at
+from arena.submissions.listing import Listing, portable_name, real
+from arena.submissions.main_file import (
+    Main,
+    has_main_file,
+    holds_several,
+    is_part,
+    main_of,
+    names_a_sibling,
+    step_down,
+    why_no_bot,
 )
-from arena.submissions.exports import Upload, is_paper, may_be_upload, restored_names
-from arena.submissions.listing import Listing, portable_name
-from arena.submissions.main_script import main_script, why_no_bot
 from arena.submissions.manifest import manifest_path
-from arena.submissions.nesting import holds_code, is_part, names_a_sibling, step_down
 from arena.submissions.scratch import remove_tree, scratch_folder
-from arena.submissions.scripts import COMPILED_SUFFIXES, companions, head_of, is_archive, is_program
-from arena.submissions.snapshot import Bot, Snapshot, reading_a_bot, take_snapshot, through_link
+from arena.submissions.scripts import companions, is_archive, is_compiled, is_program
+from arena.submissions.sites import Upload, is_paper, own_names, upload_at
+from arena.submissions.snapshot import Bot, Snapshot, reading_a_bot, take_snapshot
 
 _MOST_ARCHIVES = 3  # One inside another.
 _MOST_STEPS = 12
-_READS_FILES = re.compile(rb"\b(open|load|Path|listdir|glob|fs|cat)\b|read_\w|^\x7fELF")
+_MOST_WRAPPERS = 4
 
 
 class Intake:
+    """In a class's folder each entry is somebody else's, so an untrusted script there is only itself.
+
+    The `classes` are known as such from the start, and every archive that a path leads into is one.
+    """
+
     def __init__(
         self, *, trusts: Callable[[Path], bool] = lambda _: False, classes: Iterable[Path] = ()
     ) -> None:
         self._trusts = trusts
-        self._classes = set(classes)
+        self._classes = set(map(real, classes)) - {real(BOTS_FOLDER)}
         self._stack = ExitStack()
         self._depth = 0
         self._numbers = count()
         self._scratch: Path | None = None
         self._opened: dict[Path, Path] = {}  # Where each export was unpacked.
+        self._unwrapped: dict[Path, Path] = {}
         self._refused: dict[Path, str] = {}
         self._left_out: dict[Path, str] = {}
 
@@ -61,38 +65,34 @@ class Intake:
         self._depth -= 1
         if not self._depth:
             self._stack.close()
-            self._scratch, self._opened, self._refused, self._left_out = None, {}, {}, {}
+            self._scratch, self._opened, self._unwrapped, self._refused, self._left_out = None, {}, {}, {}, {}
 
-    def holds_a_field(self, path: Path) -> bool:
+    def holds_a_field(self, path: Path, *, even_of_one: bool = False) -> bool:
+        """Whether it has no main file, and several bots. With `even_of_one`, a folder may have one."""
         path = _absolute(path)
-        try:
-            with reading_a_bot():
-                if self._student_at(path):
-                    return False
-                place = self._real(path)
-                if place.is_dir():
-                    return is_a_field(place) or self._field_in(path) != path
-                if not is_archive(place):
-                    return False
-                folder = self._inside(self._field_in(path))
-                return is_a_field(folder) and (is_export(folder) or len(self._with_code(folder)) > 1)
-        except UsageError:
-            return False  # Taking it as one bot reports the cause.
+        with suppress(UsageError), reading_a_bot():  # Taking it as one bot reports the cause.
+            place = self._real(path)
+            if self._student_at(path) or not (place.is_dir() or is_archive(place)):
+                return False
+            if place.is_dir() and (even_of_one or real(place) == real(BOTS_FOLDER)):
+                return not has_main_file(place)
+            return any(self._is_field(self._inside(each)) for each in self._wrappers(path))
+        return False
 
-    def scan(self, path: Path) -> tuple[list[Source], list[Path]]:
+    def scan(self, path: Path, *, as_class: bool = True) -> tuple[list[Source], list[Path]]:
         """The submissions of a folder or an archive, and what it holds besides."""
+        path = _absolute(path)
+        if as_class and real(path) != real(BOTS_FOLDER):
+            self._classes.add(real(path))
         with reading_a_bot():
-            path = self._field_in(_absolute(path))
+            path = self._unwrap(path)
             folder = self._inside(path)
-            sources, passed_over = scan(folder)
-            if folder.resolve() != BOTS_FOLDER.resolve():
-                self._classes.add(folder)
-        return [
-            replace(source, path=path / source.path.relative_to(folder)) for source in sources
-        ], passed_over
+            shared = self._trusts(path) or real(folder) not in self._classes_around(path)
+            sources, passed_over = scan(folder, shared=shared)
+        return [replace(source, path=path / source.path.name) for source in sources], passed_over
 
     def source_at(self, path: Path) -> Source | None:
-        """None if there is nothing at the path. One file of a student's means the whole submission."""
+        """None if there is nothing at the path. One file of a student's means the whole attempt."""
         path = _absolute(path)
         with suppress(OSError, UsageError):
             if student := self._student_at(path):
@@ -105,56 +105,39 @@ class Intake:
         """Raises UsageError if it is no usable bot."""
         with reading_a_bot():
             places = [upload.path for upload in source.uploads] or [self._real(source.path)]
+            place, confined = places[0], not self._trusts(source.path)
+            classes = {
+                *self._classes_around(source.path.parent),
+                *(real(place.parent) for _ in source.uploads),
+            }
             for refused, problem in self._refused.items():
-                if any(refused.is_relative_to(place) for place in places):
+                if any(map(refused.is_relative_to, places)):
                     raise UsageError(problem)
-            if (source.uploads and source.uploads[0].own_name) or len(source.uploads) > 1:
-                snapshot, origin = self._take_uploads(source)
-            elif places[0].is_dir() or is_archive(places[0]):
-                snapshot, found = self._take_nested(places[0])
-                origin = (
-                    source.path / found.relative_to(places[0])
-                    if found.is_relative_to(places[0])
-                    else source.path
-                )
-            elif is_program(places[0]) or places[0].suffix.lower() in (*COMPILED_SUFFIXES, ".jar"):
-                script = through_link(places[0])
-                snapshot, origin = self._snapshot(script), source.path if script == places[0] else script
+            if confined and real(place.parent) in classes and any(map(Path.is_symlink, places)):
+                raise UsageError("it is a link, in a folder of bots; put its files there, or give --trust")
+            origin = source.path
+            if script := _lone_script(source.uploads):
+                snapshot = take_snapshot(script, confined=True, classes=classes)
+                origin = source.path.with_name(script.name)
+            elif any(upload.own_name for upload in source.uploads) or len(places) > 1:
+                with self._new_folder() as folder:
+                    _gather(source.uploads, folder, confined)
+                    snapshot, _ = self._take_nested(folder, confined)
+            elif place.is_dir() or is_archive(place):
+                snapshot, found = self._take_nested(place, confined)
+                origin /= found.relative_to(place) if found.is_relative_to(place) else ""
+            elif is_program(place) or is_compiled(place) or place.suffix.lower() == ".jar":
+                if place.is_symlink() and companions(real(place)):  # Its modules lie where the link leads.
+                    origin = place = real(place)
+                snapshot = take_snapshot(place, confined=confined, classes=classes)
             else:
-                raise UsageError(why_no_bot([places[0].name]))
+                raise UsageError(why_no_bot([place.name]))
         _ = snapshot.manifest
         return Bot(source.name, snapshot, str(origin))
 
-    def _take_uploads(self, source: Source) -> tuple[Snapshot, Path]:
-        """A student's loose files, as the folder that they came from."""
-        texts = b"\n".join(head_of(upload.path) for upload in source.uploads if not is_archive(upload.path))
-        names = restored_names([upload for upload in source.uploads if upload.own_name], texts)
-        with self._new_folder() as folder:
-            self._gather(source.uploads, names, folder)
-            snapshot, found = self._take_nested(folder)
-            script = folder / snapshot.script
-            if found == folder and script.name in names and _stands_alone(script):
-                # A script that stands alone has always been taken under the site's name for it.
-                upload = names[script.name]
-                alone = take_snapshot(upload, confined=not self._trusts(upload), classes=[upload.parent])
-                return alone, source.path.with_name(upload.name)
-            return snapshot, source.path
-
-    def _gather(self, uploads: tuple[Upload, ...], names: dict[str, Path], folder: Path) -> None:
-        listing = Listing(uploads[0].path.parent, confined=not self._trusts(uploads[0].path))
-        for upload in uploads:
-            listing.add(upload.path)
-        folder.mkdir()
-        own_names = {path: name for name, path in names.items()}
-        for path in listing.files.values():
-            top, *rest = path.relative_to(uploads[0].path.parent).parts
-            target = folder.joinpath(own_names.get(uploads[0].path.with_name(top), ""), *rest)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(path, target)
-
-    def _take_nested(self, top: Path) -> tuple[Snapshot, Path]:
+    def _take_nested(self, top: Path, confined: bool) -> tuple[Snapshot, Path]:
         """With the folder in which the bot was found."""
-        place, packed = top, 0
+        place, packed, main = top, 0, None
         trail: list[str] = []
         with ExitStack() as stack:
             try:
@@ -168,58 +151,74 @@ class Intake:
                         archive, place = place, stack.enter_context(self._new_folder())
                         self._left_out |= unpack(archive, place).left_out
                     inner = step_down(place)
-                    if inner is None:
+                    if inner is None or (main := _script_using_its_parent(inner)):
                         break
-                    if script := _script_using_its_parent(inner):
-                        return self._snapshot(place, script), place
                     trail.append(portable_name(inner.name))
                     place = inner
-                return self._snapshot(place), place
+                is_unpacked = self._scratch is not None and place.is_relative_to(self._scratch)
+                snapshot = take_snapshot(place, main=main, confined=confined or is_unpacked)
             except UsageError as error:
                 where = "/".join(
                     trail[:-1] if is_archive(place) or str(error).startswith(tuple(trail[-1:])) else trail
                 )
                 raise UsageError(f"in {where}, {error}" if where else str(error)) from None
-
-    def _snapshot(self, place: Path, script: str | None = None) -> Snapshot:
-        is_unpacked = self._scratch is not None and place.is_relative_to(self._scratch) and place.is_dir()
-        confined = is_unpacked or not self._trusts(place)
-        snapshot = take_snapshot(place, script=script, confined=confined, classes=self._classes)
-        assert snapshot.layout
-        lost = {
-            str(path.relative_to(place)): what
+        lost = [
+            (str(path.relative_to(place)), what)
             for path, what in self._left_out.items()
             if path.is_relative_to(place)
-        }
-        left_out = {**dict(list(lost.items())[:100]), **snapshot.layout.left_out}
-        return replace(snapshot, layout=replace(snapshot.layout, left_out=left_out))
+        ]
+        left_out = {**dict(lost[:100]), **snapshot.layout.left_out}
+        return replace(snapshot, layout=replace(snapshot.layout, left_out=left_out)), place
 
-    def _field_in(self, path: Path) -> Path:
-        """Past the folders that only wrap an export."""
-        trail = [path]
-        with suppress(UsageError):
-            while len(trail) < 5 and (inner := wrapped_field(self._inside(trail[-1]))):
-                trail.append(trail[-1] / inner.name)
-                if is_export(self._inside(trail[-1])):
-                    return trail[-1]
-            # A zip of a folder of scripts, or of a class in which only one has handed in code.
-            folder = self._inside(trail[-1])
-            if is_archive(self._real(path)) and is_a_field(folder) and len(_submissions(folder)) > 1:
-                return trail[-1]
-        return path
+    def _wrappers(self, path: Path) -> Iterator[Path]:
+        """The path, and then each folder or archive that is the only submission in the one before."""
+        for _ in range(_MOST_WRAPPERS + 1):
+            yield path
+            sources = scan(self._inside(path))[0]
+            if len(sources) != 1 or sources[0].uploads or has_main_file(self._inside(path)):
+                return
+            inner = sources[0].path
+            if inner.is_symlink() or not (is_archive(inner) or (inner.is_dir() and not manifest_path(inner))):
+                return
+            path /= inner.name
 
-    def _with_code(self, folder: Path) -> list[Source]:
-        """One that was refused stands empty, whatever it held."""
-        return [each for each in _submissions(folder) if each.path in self._refused or holds_code(each.path)]
+    def _unwrap(self, path: Path) -> Path:
+        """Where the submissions lie, past the folders that only wrap them."""
+        if path not in self._unwrapped:
+            self._unwrapped[path], is_packed = path, is_archive(self._real(path))
+            with suppress(UsageError):  # The row of a lone submission reports the cause.
+                for inner in list(self._wrappers(path))[1:]:
+                    folder = self._inside(inner)
+                    sources = scan(folder)[0]
+                    if is_packed:  # An export has its own top folder, whatever a student has called a file.
+                        wraps = len(sources) > 1 or (inner.parent == path and not has_main_file(folder))
+                    else:
+                        wraps = real(path) != real(BOTS_FOLDER) and self._is_field(folder)
+                    if wraps or any(source.uploads for source in sources):
+                        self._unwrapped[path] = inner
+        return self._unwrapped[path]
+
+    def _is_field(self, folder: Path) -> bool:
+        """A submission that was refused stands empty, whatever it held."""
+        sources = scan(folder)[0]
+        has_refused = len(sources) > 1 and any(source.path in self._refused for source in sources)
+        return any(source.uploads for source in sources) or has_refused or holds_several(folder)
+
+    def _classes_around(self, folder: Path) -> set[Path]:
+        """Where classes lie on disk: the known ones, and those that wrap `folder`."""
+        around = (
+            each
+            for each in (folder, *folder.parents)
+            if real(each) in self._classes or is_archive(self._real(each))
+        )
+        return {*self._classes, *(real(self._inside(self._unwrap(each))) for each in around)}
 
     def _student_at(self, path: Path) -> Source | None:
         place = self._real(path)
-        if not (may_be_upload(place.name) and place.parent.is_dir()):
+        if not place.parent.is_dir() or (place.exists() and not upload_at(place)):
             return None
-        for student in students_in(place.parent):
-            if place == student.path or place in (upload.path for upload in student.uploads):
-                return replace(student, path=path.with_name(student.path.name))
-        return None
+        student = student_at(place)
+        return student and replace(student, path=path.with_name(student.path.name))
 
     def _real(self, path: Path) -> Path:
         """Where a path lies on disk, once the archives that it leads through are unpacked."""
@@ -257,19 +256,27 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
-def _submissions(folder: Path) -> list[Source]:
-    return [source for source in scan(folder)[0] if not source.imported]
+def _lone_script(uploads: Sequence[Upload]) -> Path | None:
+    """A student's script that came with nothing but a report needs no folder."""
+    files = [upload.path for upload in uploads if not is_paper(upload.path)]
+    return files[0] if len(files) == 1 and is_program(files[0]) else None
 
 
-def _stands_alone(script: Path) -> bool:
-    others = [path for path in script.parent.iterdir() if not (is_program(path) or is_paper(path))]
-    may_read_them = others and (manifest_path(script.parent) or _READS_FILES.search(head_of(script)))
-    return not (may_read_them or companions(script))
+def _gather(uploads: Sequence[Upload], folder: Path, confined: bool) -> None:
+    """A student's loose files, as the folder that they came from."""
+    folder.mkdir()
+    for name, top in own_names(uploads).items():
+        listing = Listing(top, confined=confined)
+        listing.add(top)
+        for path in listing.files.values():
+            target = folder / name / path.relative_to(top)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, target)
 
 
-def _script_using_its_parent(inner: Path) -> str | None:
+def _script_using_its_parent(inner: Path) -> Main | None:
     """Such as src/bot.py, if it reads data/ beside src/. Its snapshot must then hold both."""
-    if not inner.is_dir() or not is_part(inner) or manifest_path(inner) or step_down(inner):
+    if not is_part(inner) or manifest_path(inner) or step_down(inner) or not names_a_sibling(inner):
         return None
-    script = main_script(inner)
-    return f"{inner.name}/{script}" if script and names_a_sibling(inner) else None
+    script = main_of(inner).script
+    return Main(f"{inner.name}/{script}", []) if script else None

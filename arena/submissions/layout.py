@@ -18,3 +18,5 @@ class Layout:
     links: Mapping[str, str] = field(default_factory=dict)  # To relative targets inside the snapshot.
     times: Mapping[str, int] = field(default_factory=dict)  # When each file was changed, in milliseconds.
     left_out: Mapping[str, str] = field(default_factory=dict)  # What each one is.
+    sources: list[str] = field(default_factory=list)  # What a build starts from. Empty: nothing is compiled.
+    manifest: str = ""  # If set, it is read in place of bot.toml.

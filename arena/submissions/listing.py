@@ -26,6 +26,7 @@ _LEFT_OUT_NAMES = {
 }
 _LEFT_OUT_ENDINGS = (".pyc", ".swp", "~")
 MARKERS = {"pyvenv.cfg": ENVIRONMENT, "conda-meta": ENVIRONMENT, "CACHEDIR.TAG": CACHE}
+CHECKSUMS = ".cargo-checksum.json"  # Cargo refuses a vendored crate in which any file is changed or missing.
 
 
 def portable_name(name: str) -> str:
@@ -57,7 +58,7 @@ def real(path: Path) -> Path:
 
 
 def files_below(folder: Path) -> Iterator[Path]:
-    """A bounded look at a folder's own files, for guessing what it is. It follows no link to a folder."""
+    """A bounded look at a folder's own files, for finding its bot. It follows no link to a folder."""
 
     def walk() -> Iterator[Path]:
         for parent, folders, files in os.walk(folder):
@@ -109,8 +110,9 @@ class Listing:
             self.add_empty(path)
             if len(above) > MAX_DEPTH:
                 raise UsageError(f"it {TOO_DEEP}")
+            is_crate = any((folder / CHECKSUMS).is_file() for folder in (*above, target))
             for entry in sorted(path.iterdir()):
-                if what := why_left_out(entry):
+                if not is_crate and (what := why_left_out(entry)):
                     self.left_out[self.name_of(entry)] = what
                 else:
                     self.add(entry, above | {target})

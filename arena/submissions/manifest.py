@@ -1,6 +1,5 @@
-"""bot.toml, read as people really type it."""
+"""bot.toml."""
 
-import json
 import re
 import shlex
 import tomllib
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.core import UsageError
-from arena.core.text import decode_file
+from arena.submissions.scripts import source_text
 
 MANIFEST = "bot.toml"
 FORMAT = 1
@@ -22,7 +21,6 @@ _SHELL_SYNTAX = re.compile(r"[|&;<>$*`\n]|^\w+=|^exec ")
 # tomllib's time and memory grow with the square of a dotted key's parts.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _WIDE_SPACE = re.compile("[\u00a0\u2007\u202f\u3000]")
-_PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u3000\uff1d", '"""\'\'  =')
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Manifest:
 def parse_manifest(content: bytes) -> Manifest:
     if len(content) > MAX_BYTES:
         raise UsageError(f"{MANIFEST} is larger than {MAX_BYTES // 1024} KiB; it needs only a few lines")
-    fields = _known_fields(_parse_toml(decode_file(content, MANIFEST)))
+    fields = _known_fields(_parse_toml(source_text(content)))
     if str(fields.get("format", FORMAT)).strip() != str(FORMAT):
         raise UsageError(f"{MANIFEST} has format {fields['format']!r}; write 1, or upgrade arena")
     python = fields.get("python", "")
@@ -61,29 +59,15 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    if _LONG_KEY.search(text.translate(_PLAIN_PUNCTUATION)) or _LONG_KEY.search(text):
+    if _LONG_KEY.search(text):
         raise UsageError(f'{MANIFEST} has a key of a great many parts; write lines such as command = "./bot"')
     try:
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            return tomllib.loads("\n".join(map(_mended, text.translate(_PLAIN_PUNCTUATION).split("\n"))))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UsageError(
             f'{MANIFEST} is not valid TOML: {error}; write lines such as command = "node bot.js", '
-            "with / in paths"
+            "with straight quotes, and with / in paths"
         ) from None
-
-
-def _mended(line: str) -> str:
-    """`key: value` or a value without quotes, as proper TOML. A code fence was copied along by mistake."""
-    typed = re.fullmatch(r"\s*(\w+)\s*[=:]\s*(.*?)\s*", line)
-    if not typed:
-        return "" if line.lstrip().startswith("```") else line.strip()
-    key, value = typed.groups()
-    if not value.startswith(('"', "'", "[")):
-        value = json.dumps(re.sub(r"\s+#.*", "", value), ensure_ascii=False)
-    return f"{key} = {value}"
 
 
 def _known_fields(document: dict[str, Any]) -> dict[str, Any]:

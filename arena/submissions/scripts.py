@@ -1,14 +1,15 @@
 """Which files are programs, and which of their neighbours they use."""
 
 import ast
-import codecs
 import os
 import re
 import sys
 import unicodedata
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
+
+from arena.core.decoding import decode
 
 PYTHON_SUFFIXES = (".py",)
 NODE_SUFFIXES = (".js", ".mjs", ".cjs")
@@ -24,6 +25,7 @@ NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 _MAX_SCANNED_BYTES = 4 << 20
 _MAIN = re.compile(r"\b(?:int|void|func|fn|auto|signed|int32_t)\s+main\s*\(|^main\s*\(", re.MULTILINE)
+_NODE_IMPORT = re.compile(r"""\b(?:require|import|from)[ (]{0,9}["'](\./[^"'\n]{1,200})["']""")
 _NOT_CODE = re.compile(r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)'""")
 
 
@@ -57,20 +59,30 @@ def head_of(path: Path, size: int = _MAX_SCANNED_BYTES) -> bytes:
         return b""
 
 
-def narrowed(content: bytes) -> bytes:
-    """As UTF-8, if it was saved as UTF-16."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace").encode()
-    return content
+def source_text(content: bytes) -> str:
+    """Code is ASCII, so it survives a comment in an encoding that we do not know."""
+    return decode(content) or content.decode(errors="replace")
 
 
 def text_of(path: Path) -> str:
-    return narrowed(head_of(path)).decode("utf-8-sig", errors="ignore")
+    return source_text(head_of(path))
+
+
+def is_compiled(path: PurePath) -> bool:
+    return path.suffix.lower() in COMPILED_SUFFIXES
+
+
+def is_native(path: Path) -> bool:
+    return head_of(path, 4).startswith(NATIVE_MAGIC)
+
+
+def is_library(path: PurePath) -> bool:
+    return path.suffix.lower() in _LIBRARY_SUFFIXES or ".so." in path.name
 
 
 def is_program(path: Path) -> bool:
     suffix = path.suffix.lower()
-    if not path.is_file() or suffix in _LIBRARY_SUFFIXES:
+    if not path.is_file() or is_library(path):
         return False
     if suffix in (*PYTHON_SUFFIXES, *NODE_SUFFIXES, ".sh"):
         return True
@@ -81,6 +93,18 @@ def is_program(path: Path) -> bool:
 def companions(script: Path) -> set[Path]:
     """The modules and packages beside a script that it imports, and the files that it names."""
     return neighbours(script)[0]
+
+
+def imported_by(script: Path) -> set[Path]:
+    """The modules, packages and classes beside a program that its language loads for it."""
+    found = {path for path, is_module in _used_by(script, script.parent) if is_module}
+    if script.suffix.lower() in NODE_SUFFIXES:
+        for name in _NODE_IMPORT.findall(text_of(script)):
+            found |= {script.parent / (name.split("/")[1] + ending) for ending in ("", *NODE_SUFFIXES)}
+    elif script.suffix == ".java":
+        words = set(re.findall(r"\w+", without_comments(text_of(script))))
+        found |= {path for path in _entries(script.parent) if path.suffix == ".java" and path.stem in words}
+    return found - {script}
 
 
 def neighbours(script: Path) -> tuple[set[Path], set[Path]]:
@@ -104,11 +128,9 @@ def neighbours(script: Path) -> tuple[set[Path], set[Path]]:
 
 def _used_by(script: Path, home: Path) -> Iterator[tuple[Path, bool]]:
     """Each with whether it is imported."""
-    content, suffix = head_of(script), script.suffix.lower()
+    source, suffix = text_of(script), script.suffix.lower()
     if suffix in PYTHON_SUFFIXES:
-        modules, texts = python_names(content)
-        if content != narrowed(content):  # Reading its strings too would change stored versions.
-            modules = python_names(narrowed(content))[0]
+        modules, texts = _python_names(source)
         beside = {_composed(entry.name): entry for entry in _entries(home)}
         for module in (name for name in modules - sys.stdlib_module_names if len(name) < 100):
             file, package = (beside.get(name, home / name) for name in (f"{module}.py", module))
@@ -118,7 +140,6 @@ def _used_by(script: Path, home: Path) -> Iterator[tuple[Path, bool]]:
                 yield package, True
             yield from ((library, True) for library in home.glob(f"{module}.*so"))
     else:
-        source = content.decode(errors="ignore")
         texts = set(re.findall(r"[\w.-]+", source)) | set(re.findall(r"""["'`]([^"'`\n]+)["'`]""", source))
         for module in re.findall(r"""["'](\./[^"'\n]+)["']""", source):
             texts |= {module + ending for ending in (".js", ".json", "/index.js")}
@@ -173,14 +194,13 @@ def _named(folder: Path, names: set[str], depth: int = 0) -> Iterator[Path]:
             yield from _named(entry, names, depth + 1)
 
 
-def python_names(content: bytes) -> tuple[set[str], set[str]]:
+def _python_names(source: str) -> tuple[set[str], set[str]]:
     """The top-level modules that some source imports, and its strings."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(content)
+            tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # It may be meant for a newer Python. If it is just broken, starting it will say so.
-        source = content.decode(errors="ignore")
         imported = re.findall(r"^[ \t]*(?:import|from)\s+(\w+)", source, re.MULTILINE)
         return set(imported), set(re.findall(r"""["']([^"'\n]+)["']""", source))
     modules, texts = set(), set()

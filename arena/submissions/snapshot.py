@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -13,11 +13,11 @@ from arena.core import UsageError
 from arena.core.identity import digest
 from arena.core.records import Entrant
 from arena.submissions.archives import HOSTS_ERRORS
-from arena.submissions.layout import CACHE, HIDDEN, NEIGHBOUR, Layout
+from arena.submissions.layout import HIDDEN, NEIGHBOUR, Layout
 from arena.submissions.listing import Listing, portable_name, real
-from arena.submissions.main_script import main_script
-from arena.submissions.manifest import MANIFEST, Manifest, parse_manifest, read_manifest
-from arena.submissions.scripts import companions, is_program, is_shell_script, neighbours, text_of
+from arena.submissions.main_file import Main, can_start, main_of, why_no_bot
+from arena.submissions.manifest import MANIFEST, Manifest, parse_manifest
+from arena.submissions.scripts import is_program, is_shell_script, neighbours, source_text
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Snapshot:
     script: str  # The file to run. Empty if the manifest gives a command, or if it is a project to build.
     files: Mapping[str, bytes] = field(repr=False)
     executables: frozenset[str]
-    layout: Layout | None = field(default=None, repr=False)  # None: stored by a release that kept none.
+    layout: Layout = field(default_factory=Layout, repr=False)
 
     @cached_property
     def hashes(self) -> dict[str, str]:
@@ -38,13 +38,21 @@ class Snapshot:
     @cached_property
     def manifest(self) -> Manifest:
         found = [content for path, content in self.files.items() if path.lower() == MANIFEST]
-        return parse_manifest(found[0]) if found else Manifest()
+        return parse_manifest(self.layout.manifest.encode() or found[0]) if found else Manifest()
 
     @cached_property
     def shell_text(self) -> str:
         """Its command and its shell scripts: all that may say how it is started."""
         scripts = (content for name, content in self.files.items() if is_shell_script(name, content))
-        return "\n".join([*self.manifest.command, *(script.decode(errors="replace") for script in scripts)])
+        return "\n".join([*self.manifest.command, *(source_text(script) for script in scripts)])
+
+    @cached_property
+    def launch_text(self) -> str:
+        """Its command or main shell script, with the shell scripts that those name, less comments."""
+        scripts = {name: content for name, content in self.files.items() if is_shell_script(name, content)}
+        text = " ".join(self.manifest.command) or source_text(scripts.get(self.script, b""))
+        named = (source_text(content) for name, content in scripts.items() if Path(name).name in text)
+        return re.sub(r"(?m)(^|[ \t])#.*", "", "\n".join([text, *named]))
 
 
 @dataclass(frozen=True)
@@ -78,7 +86,7 @@ def reading_a_bot() -> Iterator[None]:
 
 
 def take_snapshot(
-    source: Path, *, script: str | None = None, confined: bool = False, classes: Collection[Path] = ()
+    source: Path, *, main: Main | None = None, confined: bool = False, classes: Collection[Path] = ()
 ) -> Snapshot:
     """Raises UsageError if `source` is no usable bot.
 
@@ -88,18 +96,21 @@ def take_snapshot(
         if source.is_dir():
             listing = Listing(source, confined=confined)
             listing.add(source)
-            script = main_script(source) if script is None else script
-            for program in _built_programs(source, script, listing):
-                listing.add(program)
+            script, sources = main or main_of(source)
         else:
             listing, script = _list_script(source, confined, classes), source.name
+            sources = [portable_name(script)] if can_start(source) else []
+            if not (sources or is_program(source)):
+                raise UsageError(why_no_bot([script]))
         # Archives and Windows lose the executable bit, so a program has it whatever the disk says.
         paths = listing.files
         executables = (name for name, path in paths.items() if is_program(path) or os.access(path, os.X_OK))
         files = {name: path.read_bytes() for name, path in paths.items()}
-        snapshot = Snapshot(portable_name(script), files, frozenset(executables), listing.layout())
-    if script and snapshot.script not in snapshot.files:
-        raise UsageError(f"{script} is a link that leads out of its folder; put the file itself there")
+        layout = replace(listing.layout(), sources=sources)
+        snapshot = Snapshot(portable_name(script), files, frozenset(executables), layout)
+    for name in filter(None, [snapshot.script, *sources]):
+        if name not in files:
+            raise UsageError(f"{name} is a link that leads out of its folder; put the file itself there")
     return snapshot
 
 
@@ -117,8 +128,6 @@ def _list_script(script: Path, confined: bool, classes: Collection[Path]) -> Lis
         inside = (place.relative_to(home) for place in places if place.is_relative_to(home))
         return HIDDEN if any(part.startswith(".") for place in inside for part in place.parts) else None
 
-    if home in closed and script.is_symlink():
-        raise UsageError(f"{script.name} is a link; put the file itself there, or give --trust")
     listing = Listing(script.parent, confined=confined, withheld=withheld)
     listing.add_file(script)
     used, folders = neighbours(script)
@@ -129,28 +138,3 @@ def _list_script(script: Path, confined: bool, classes: Collection[Path]) -> Lis
     for name in [name for name in listing.files if Path(name).name.lower() == MANIFEST]:
         del listing.files[name]
     return listing
-
-
-def through_link(script: Path) -> Path:
-    """The file that a link leads to, if the modules that it imports lie there and not beside the link."""
-
-    def modules(path: Path) -> set[str]:
-        return {used.name for used in companions(path) if used.is_dir() or used.suffix == path.suffix}
-
-    target = real(script)
-    return target if script.is_symlink() and modules(target) - modules(script) else script
-
-
-def _built_programs(folder: Path, script: str, listing: Listing) -> Iterator[Path]:
-    """What the bot runs out of a build's folder, such as Cargo's target/, if it does not build it itself."""
-    manifest = read_manifest(folder)
-    words = [*" ".join(manifest.command).split(), script]
-    started = (listing.files[name] for word in words if (name := word.removeprefix("./")) in listing.files)
-    text = "\n".join([*manifest.command, *map(text_of, started)])
-    if manifest.build or re.search(r"\b(cargo|make)\b", text):
-        return
-    for cache in [name for name, what in listing.left_out.items() if what == CACHE]:
-        for rest in re.findall(rf"(?<![\w.-]){re.escape(cache)}/([\w./-]{{1,200}})", text):
-            path = folder / cache / rest
-            if ".." not in rest and real(path).is_relative_to(real(folder)) and is_program(path):
-                yield path

@@ -50,9 +50,6 @@ PLAYS = {
     "clash/random.py": "raise SystemExit",
     "upward/src/player.py": "open('../data/w')\n" + READY,
     "upward/data/w": "",
-    "prebuilt/bot.toml": "command = 'target/release/bot'",
-    "prebuilt/target/CACHEDIR.TAG": "",
-    "prebuilt/target/release/bot": "#!/bin/sh\n" + SHELL,
     "changing/bot.toml": "python = '.venv'\ncommand = 'cd src && python player.py'",
     "changing/src/player.py": OWN,
     "activated/bot.toml": "command = 'source .venv/bin/activate && python player.py'",
@@ -64,6 +61,10 @@ PLAYS = {
 }
 FAILS = {
     "cached": ({"bot.py": "open('.cache/book')", ".cache/book": ""}, ".cache was left out of its snapshot"),
+    "prebuilt": (
+        {"bot.toml": "command = 'sh target/bot'", "target/CACHEDIR.TAG": "", "target/bot": SHELL},
+        "target was left out of its snapshot",
+    ),
     "packed": (
         {"a.zip": zipped({"bot.py": READY, "bot.toml": "python = 'env'", "env/pyvenv.cfg": ""})},
         "env was left out of its snapshot, as it is a virtual environment",
@@ -130,16 +131,47 @@ def test_an_old_program_never_plays_for_a_new_source(tmp_path):
         ("stale", {"main.c": edited} | manifest, 60),
         ("copied", {"main.c": edited}, -60),
         ("launched", {"main.c": edited, "run.sh": "./player"}, 60),
-        ("current", {"main.c": C} | manifest | no_compiler, -60),
-        ("unbuildable", {"main.c": C} | manifest | no_compiler, 60),
+        ("unbuildable", {"main.c": C} | manifest | no_compiler, -60),
     ):
         age(lay_out(tmp_path / "class" / name, made | files) / "player", its_age)
+    del made["Makefile"]
+    scripts = {
+        "bare": "",
+        "started": '"$(dirname "$0")/player"',
+        "in place": "[ -x player ] || cc -o player main.c; ./player",
+    }
+    for name, script in scripts.items():
+        lay_out(tmp_path / "class" / name, made | {"main.c": edited} | ({"run.sh": script} if script else {}))
+    reasons = reasons_of(tmp_path / "class", sandbox=True)
+    assert "no-such-compiler" in reasons.pop("unbuildable")
+    assert {name for name, reason in reasons.items() if "the new code" in reason} == {
+        "stale",
+        "copied",
+        "launched",
+        *scripts,
+    }
+
+
+@needs("c++")
+def test_c_beside_c_plus_plus_is_each_compiled_as_itself(tmp_path):
+    main = '#include <span>\nextern "C" int play(void);\nint main() { std::span<int> none; return play(); }'
+    lay_out(
+        tmp_path / "class/mine",
+        {"main.cpp": main, "play.c": C.replace("main(void) {", "play(void) { int class;")},
+    )
+    assert reasons_of(tmp_path / "class") == {"mine": None}
+
+
+@needs("javac")
+def test_old_classes_and_jars_never_play_for_a_new_java_source(tmp_path):
+    source = 'class Bot { public static void main(String[] a) { System.err.print("the new code"); } }'
+    jar = zipped({"META-INF/MANIFEST.MF": "Main-Class: Bot\n", "Bot.class": "old"})
+    lay_out(
+        tmp_path / "class/loose", {"Bot.java": source, "out/Bot.class": "old", "run.sh": "java -cp out Bot"}
+    )
+    lay_out(tmp_path / "class/packed", {"Bot.java": source, "a.jar": jar, "run.sh": "java -jar a.jar"})
     reasons = reasons_of(tmp_path / "class")
-    assert "the new code" in reasons["stale"]
-    assert "the new code" in reasons["copied"]
-    assert "the new code" in reasons["launched"]
-    assert reasons["current"] is None
-    assert "no-such-compiler" in reasons["unbuildable"]
+    assert ["the new code" in reasons[name] for name in ("loose", "packed")] == [True, True]
 
 
 def test_a_build_runs_with_over_a_thousand_descriptors_open(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from arena.hosting.parallel import in_parallel
 from arena.submissions.copying import write_snapshot
 from arena.submissions.snapshot import take_snapshot
+from tests.submissions.handing_in import reasons_of
 from tests.support import ROOT, bot_source, flat, needs
 
 STARTERS = ROOT / "arena/submissions/starters"
@@ -69,12 +70,12 @@ def test_a_build_runs_once_a_version_and_on_no_clock(desk):
     manifest = f"build = 'echo built >> {builds} && sleep 1.2 && cc -o bot bot.c'\ncommand = './bot'"
     for name in ("c", "copy"):
         c_bot(desk, name, manifest)
-    desk.play("--startup-time", 1, rounds=2)
-    desk.play("--seed", 2)
+    desk.play("--startup-time", 1, "--trust", "bots")
+    desk.play("--seed", 2, "--trust", "bots")
     assert builds.read_text() == "built\n"
     assert not (desk.path / "bots/c/bot").exists()
     desk.write("bots/c/notes.txt", "a new version")
-    desk.play()
+    desk.play("--trust", "bots")
     assert builds.read_text() == "built\n" * 2
 
 
@@ -83,9 +84,7 @@ def test_a_long_failed_build_shows_its_first_error(desk):
     many = "".join(f"int f{number}(void) {{ return missing_{number}; }}\n" for number in range(200))
     desk.write("bots/c/bot.c", many)
     desk.write("bots/c/bot.toml", "build = 'cc bot.c'\ncommand = './a.out'")
-    desk.bot("one")
-    desk.bot("two")
-    assert "missing_0" in desk.play().stdout
+    assert "missing_0" in reasons_of(desk.path / "bots")["c"]
 
 
 @BOTH_WAYS

@@ -58,7 +58,7 @@ def test_one_runs_results_have_a_row_and_a_reason_for_every_submission(desk):
         "broken": "SyntaxError",
         "Main": "no `main` function in Main.java",
         "homework": "homework.zip is damaged",
-        "undecided": "several scripts (a.py, b.py)",
+        "undecided": "several programs (a.py, b.py)",
         "manifest": "not valid TOML",
         "notepad": "bot.toml.txt",
     }
@@ -107,7 +107,7 @@ def test_a_bot_that_rerolls_more_changes_neither_the_deals_nor_the_other_seats_d
     desk.bot("calm", act=prefer("score", "skip"))
     desk.bot("restless", act=prefer("reroll", "score", "skip"))
     desk.bot("watcher", act=prefer("score", "skip"))
-    desk.play("--game", "dicy-cards", "--gauntlet", "watcher")
+    desk.play("--game", "dicy-cards", "--gauntlet", "watcher", "--deals", "shared")
     rolls, rerolls = {}, {}
     for match in desk.matches():
         if match.bots[1] == "watcher":

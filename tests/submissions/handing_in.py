@@ -1,21 +1,27 @@
 """Folders and archives, described as dicts."""
 
+import atexit
 import io
 import os
 import tarfile
 import zipfile
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from arena.core.limits import Limits
 from arena.core.settings import make_settings
 from arena.entrants.field import as_field
-from arena.entrants.preparation import open_finder, open_roster
+from arena.entrants.finder import Finder
+from arena.entrants.preparation import open_roster
 from arena.games.registry import make_table
+from arena.store.database import open_if_there
 from arena.submissions import starters
 from tests.support import bot_source
 
 BOT = bot_source()
 PDF = b"%PDF-1.4"
+_kept_open = ExitStack()
 
 
 class Link(str):
@@ -71,16 +77,28 @@ def tarred(files, compression="gz"):
     return packed.getvalue()
 
 
-def field_of(path, *, sandbox=False):
+@cache
+def _no_results():
+    store = _kept_open.enter_context(open_if_there(Path(os.devnull, "arena.db")))
+    atexit.register(_kept_open.close)
+    return store
+
+
+def finder(*, trusted=False, store=None):
+    return Finder(store or _no_results(), lambda _: None, trusts=lambda _: trusted)
+
+
+def field_of(path, **how):
     """A folder's submissions, by name."""
-    with open_finder(make_settings(path.parent / "results" / "arena.db", None, sandbox=sandbox)) as finder:
-        return {each.source.name: each for each in as_field(finder.in_folder(path))}
+    return {each.source.name: each for each in as_field(finder(**how).in_folder(path))}
 
 
 def reasons_of(path, *, sandbox=False, memory=2 << 30):
     """Why each bot of a folder does not start, or None if it does."""
     limits = Limits(startup_time=120, memory=memory)
-    settings = make_settings(path.parent / "results" / "arena.db", None, sandbox=sandbox, limits=limits)
+    settings = make_settings(
+        path.parent / "results" / "arena.db", None, sandbox=sandbox, trust=[path], limits=limits
+    )
     with open_roster(settings, [], "scratch") as roster:
-        entries = roster.admit(list(field_of(path, sandbox=sandbox).values()), [make_table("fika")])
+        entries = roster.admit(list(field_of(path, trusted=not sandbox).values()), [make_table("fika")])
     return {entry.entrant.name: entry.reason for entry in entries}

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from arena.core import UsageError
 from arena.submissions.archives import unpack
+from arena.submissions.copying import write_snapshot
 from arena.submissions.intake import Intake
 from arena.submissions.listing import MAX_BYTES, MAX_FILES
 from tests.submissions.handing_in import BOT, Link, field_of, lay_out, tarred, zipped
@@ -123,8 +124,8 @@ def locked():
 @pytest.mark.parametrize(
     ("content", "told"),
     [
-        (b"", "is empty"),
-        (b"Rar!\x1a\x07", "is a RAR archive"),
+        (b"", "is no zip or tarball"),
+        (b"Rar!\x1a\x07", "pack it again as an ordinary zip"),
         (b"<html>Please log in", "is no zip or tarball"),
         (zipped({"bot.py": BOT})[:-30], "damaged or cut short"),
         (tarred({"bot.py": BOT})[:100], "damaged or cut short"),
@@ -171,6 +172,22 @@ def test_one_students_fault_in_an_export_costs_only_that_student(tmp_path):
 def test_a_packed_class_in_which_only_one_has_code_has_a_row_for_each(tmp_path):
     export = zipped({"hw/ana/bot.py": BOT, "hw/ben/essay.pdf": ""})
     assert set(field_of(lay_out(tmp_path, {"export.zip": export}) / "export.zip")) == {"ana", "ben"}
+
+
+def test_a_tarball_that_ends_in_a_zip_is_read_as_a_tarball(tmp_path):
+    assert files_in(unpacked(tmp_path, tarred({"book.zip": zipped({"e4": ""})}, ""))) == ["book.zip"]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_vendored_crate_is_kept_to_the_byte(tmp_path, packed):
+    crate = {".cargo-checksum.json": b"{}", ".vscode/tasks.json": b"", "ci.sh": b"ls\r\n", "a.rs~": b""}
+    files = {"Cargo.toml": "", ".vscode/mine.json": ""} | {f"vendor/x/{name}": crate[name] for name in crate}
+    lay_out(tmp_path / "class", {"mine.zip": zipped(files)}) if packed else lay_out(
+        tmp_path / "class/mine", files
+    )
+    write_snapshot(field_of(tmp_path / "class")["mine"].snapshot, tmp_path / "copy")
+    assert {name: (tmp_path / "copy/vendor/x" / name).read_bytes() for name in crate} == crate
+    assert not (tmp_path / "copy/.vscode").exists()
 
 
 def test_a_link_in_an_export_reaches_no_rival(tmp_path):

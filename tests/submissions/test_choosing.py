@@ -1,21 +1,17 @@
-"""Which file is run, how it is built, and that no guess changes the version of a bot that worked."""
-
-import platform
-import sys
+"""Which file is run, how it is built, and that an ordinary bot keeps its version."""
 
 import pytest
 
 from arena.core import UsageError
-from arena.submissions.recipes import recipes_for
-from tests.submissions.handing_in import BOT, PDF, Link, age, field_of, lay_out, starter, zipped
+from arena.submissions.copying import stale_programs
+from arena.submissions.recipes import recipe_for
+from tests.submissions.handing_in import BOT, PDF, Link, field_of, lay_out, starter, zipped
 
 ENGINE = 'import sys\ndef main():\n    for line in sys.stdin: print(\'{"type":"ready"}\')\n'
+GUARDED = 'if __name__ == "__main__":\n    pass\n'
 C, JAVA = starter("c/bot.c"), starter("java/Bot.java")
 JAR = zipped({"META-INF/MANIFEST.MF": "Main-Class: Bot\n"})
-MACH_O = b"\xcf\xfa\xed\xfe"
-ELF = b"\x7fELF" + bytes(14) + bytes([183 if platform.machine() == "aarch64" else 62])
-OURS, FOREIGN = (MACH_O, ELF) if sys.platform == "darwin" else (ELF, MACH_O)
-SPEAKS = 'int main() { puts("ready"); }'
+ELF = b"\x7fELF"
 
 
 def submission(tmp_path, files):
@@ -32,6 +28,24 @@ def submission(tmp_path, files):
         ({"player.py": BOT, "train.py": "import numpy, player\nplayer.fit()"}, "player.py"),
         ({"player.py": BOT, "stats.py": "import numpy\nprint(1)"}, "player.py"),
         ({"main.py": "import bot\n" + BOT, "bot.py": "def choose(): pass"}, "main.py"),
+        ({"bot.py": GUARDED, "main.py": "import bot"}, "bot.py"),
+        ({"agent.py": "import cards, engine.main", "cards.py": GUARDED, "engine/main.py": ""}, "agent.py"),
+        ({"agent.js": "require('./cards')", "cards.js": "", "agent.test.js": ""}, "agent.js"),
+        ({"fastest.py": BOT, "tests/run.py": "", "backup/bot.py": BOT, "setup.py": ""}, "fastest.py"),
+        ({"agent.py": BOT, "Makefile": "", "fast.c": "int f() {}"}, "agent.py"),
+        ({"test_bot.py": BOT}, "test_bot.py"),
+        ({"a.zip": zipped({"a/b.zip": zipped({"agent.py": BOT, "old v1/bot.py": BOT})})}, "agent.py"),
+        ({"src/bot.py": BOT, "analysis/plot.py": ""}, "bot.py"),
+        ({"player": ELF}, "player"),
+        ({"Cargo.toml": "", "src/main.rs": "", "plot.py": ""}, "Cargo.toml"),
+        (
+            {"Agent.java": "class Agent { Card c; void main() {} }", "Card.java": "void main() {}"},
+            "Agent.java",
+        ),
+        (
+            {"pom.xml": "", "src/com/example/App.java": JAVA, "target/app.jar": JAR},
+            "src/com/example/App.java",
+        ),
         ({"main.py": BOT, "first_try.py": BOT}, "main.py"),
         ({"__main__.py": BOT}, "__main__.py"),
         ({"report.pdf": PDF, "a/b/player.py": BOT}, "player.py"),
@@ -47,14 +61,21 @@ def submission(tmp_path, files):
     ],
 )
 def test_the_file_that_is_run(tmp_path, files, runs):
-    assert recipes_for(submission(tmp_path, files).bot)[0].subject == runs
+    assert recipe_for(submission(tmp_path, files).snapshot).subject == runs
 
 
 @pytest.mark.parametrize(
     ("files", "told"),
     [
-        ({"deep/a.py": BOT, "deep/b.py": BOT}, r"in deep, its folder has several scripts \(a.py, b.py\)"),
-        ({"v1/bot.py": BOT, "v2/bot.py": BOT}, r"several bots \(v1, v2\)"),
+        (
+            {"deep/a.py": BOT, "deep/b.py": BOT},
+            r"in deep, it has several programs \(a.py, b.py\); .*bot.toml",
+        ),
+        ({"v1.py": BOT + "'v2.py'", "v2.py": BOT}, r"several programs \(v1.py, v2.py\)"),
+        ({"v1/bot.py": BOT, "v2/bot.py": BOT}, r"several programs \(v1, v2\)"),
+        ({"agent.py": BOT, "final/bot.py": BOT}, r"several programs \(agent.py, final\)"),
+        ({"agent.py": BOT, "agent.c": C}, r"several programs \(agent.py, agent.c\)"),
+        ({"backup/bot.py": BOT, "report.pdf": PDF}, "no program, only report.pdf, backup/bot.py"),
         ({"a.c": C, "b.c": C}, r"several programs \(a.c, b.c\)"),
         ({"Bot.java": "class Bot { /* void main( */ }"}, "no `main` function in Bot.java"),
         ({"bot.jar": zipped({"a": ""})}, "no Main-Class in bot.jar"),
@@ -68,55 +89,55 @@ def test_what_cannot_be_chosen_is_listed(tmp_path, files, told):
     with pytest.raises(UsageError, match=told):
         if mine.problem:
             raise UsageError(mine.problem)
-        recipes_for(mine.bot)
+        recipe_for(mine.snapshot)
 
 
 @pytest.mark.parametrize(
-    ("program", "its_age", "makefile", "builds"),
+    ("files", "runs", "builds"),
     [
-        (OURS, -60, False, [""]),
-        (OURS, 1, False, ["cc", ""]),
-        (OURS, 60, False, ["cc"]),
-        (FOREIGN, -60, False, ["cc"]),
-        (OURS, -60, True, ["make", ""]),
-        (OURS, 60, True, ["make"]),
+        ({}, "main.c", "cc"),
+        ({"Makefile": ""}, "Makefile", "make"),
+        ({"run.sh": "# Run make first.\n./player 3"}, "run.sh", "cp -R .arena/bot ./player"),
+        ({"run.sh": "./player", "Makefile": ""}, "run.sh", "make"),
+        ({"run.sh": "./player", "build.sh": "cc main.c"}, "run.sh", "cp -R .arena/bot ./player"),
+        ({"run.sh": "[ -x player ] || cc -o player main.c; ./player"}, "run.sh", ""),
+        ({"bot.toml": "command = './player 3'"}, "`./player 3`", "cp -R .arena/bot ./player"),
+        ({"bot.toml": "command = './player'\nbuild = 'make'"}, "`./player`", "make"),
     ],
 )
-def test_a_program_beside_its_source_plays_only_if_it_may_be_current(
-    tmp_path, program, its_age, makefile, builds
-):
-    lay_out(
-        tmp_path / "class/mine", {"player": program, "main.c": C} | ({"Makefile": ""} if makefile else {})
-    )
-    age(tmp_path / "class/mine/player", its_age)
-    assert ["".join(recipe.build[:1]) for recipe in recipes_for(submission(tmp_path, {}).bot)] == builds
+def test_a_program_beside_its_source_never_plays(tmp_path, files, runs, builds):
+    snapshot = submission(tmp_path, {"main.c": C, "player": ELF, "libcards.so": ELF} | files).snapshot
+    recipe = recipe_for(snapshot)
+    assert (recipe.subject, stale_programs(snapshot), bool(recipe.build)) == (runs, {"player"}, bool(builds))
+    assert builds in " ".join(recipe.build)
 
 
-@pytest.mark.parametrize(
-    ("files", "plan"),
-    [
-        ({"Makefile": ""}, [("make", "run.sh")]),
-        ({"Makefile": "", "player": OURS}, [("make", "run.sh"), ("", "run.sh")]),
-        ({}, [("cc", "main.c")]),
-        ({"player": OURS}, [("", "run.sh")]),
-        ({"player.rb": "", "run.sh": "ruby player.rb"}, [("", "run.sh")]),
-        ({"Makefile": "", "run.sh": "cc -o /tmp/player main.c && /tmp/player"}, [("", "run.sh")]),
-    ],
-)
-def test_what_a_shell_script_only_starts_is_built_first(tmp_path, files, plan):
-    mine = submission(tmp_path, {"main.c": C, "run.sh": "#!/bin/sh\n# Run make first.\n./player 3"} | files)
-    assert [("".join(each.build[:1]), each.subject) for each in recipes_for(mine.bot)] == plan
+def test_a_shell_script_that_starts_no_compiled_program_needs_no_build(tmp_path):
+    files = {"main.c": C, "agent.rb": "", "run.sh": "ruby ./agent.rb 2> /dev/null"}
+    recipe = recipe_for(submission(tmp_path, files).snapshot)
+    assert (recipe.subject, recipe.build) == ("run.sh", ())
 
 
 def test_a_script_that_tries_the_program_out_is_not_the_bot(tmp_path):
     driver = "import subprocess\nsubprocess.run(['./player'], input=b'hello')\nprint('ready')"
-    assert recipes_for(submission(tmp_path, {"main.c": C, "test.py": driver}).bot)[0].subject == "main.c"
+    assert recipe_for(submission(tmp_path, {"main.c": C, "test.py": driver}).snapshot).subject == "main.c"
 
 
-def test_a_java_file_takes_the_name_of_its_public_class(tmp_path):
-    source = 'package a.b;\nclass Card { class In {} }\npublic class Bot { String s = "}"; void main() {} }'
-    [recipe] = recipes_for(submission(tmp_path, {"Bot (1).java": source}).bot)
-    assert (recipe.renames, recipe.command[-1]) == ({"Bot (1).java": "Bot.java"}, "a.b.Bot")
+@pytest.mark.parametrize(
+    ("source", "file", "starts"),
+    [
+        (
+            'package a.b;\nclass C { class In {} }\npublic class Bot { String s = "}"; void main() {} }',
+            "Bot",
+            "a.b.Bot",
+        ),
+        ("record Card(int rank) {}\nvoid main() {}", "ArenaBot", "ArenaBot"),
+        ("public record Card(int rank) { void main() {} }\nvoid main() {}", "ArenaBot", "ArenaBot"),
+    ],
+)
+def test_a_java_file_is_named_as_its_class_needs(tmp_path, source, file, starts):
+    recipe = recipe_for(submission(tmp_path, {"Bot (1).java": source}).snapshot)
+    assert (recipe.renames, recipe.command[-1]) == ({"Bot (1).java": f"{file}.java"}, starts)
 
 
 # Each could play under release 0.1.0, which gave it the version in RELEASED.
@@ -139,10 +160,7 @@ WORKED = {
         "logs/": "",
     },
     "run.sh": {"mine/run.sh": "python3 player.py", "mine/player.py": ENGINE + "main()"},
-    "build.sh": {"mine/build.sh": "cc bot.c && ./a.out", "mine/bot.c": SPEAKS},
-    "named like a test": {"mine/test_bot.py": "from engine import main\nmain()", "mine/engine.py": ENGINE},
     "course library": {"mine/go.py": "import course\ncourse.go()", "mine/old/bot.py": ENGINE + "main()"},
-    "program and source": {"mine/player": ELF, "mine/main.c": SPEAKS, "mine/Makefile": "player: main.c"},
     "cargo": {
         "mine/bot.toml": "build = 'cargo build'\ncommand = 'target/debug/bot'",
         "mine/target/CACHEDIR.TAG": "",
@@ -154,7 +172,7 @@ WORKED = {
         "mine/v2/a.py": ENGINE,
     },
     "archive as data": {"mine/bot.py": ENGINE + "main()", "mine/book.zip": b"PK"},
-    "canvas script": {"leeana_101_50001_bot.py": ENGINE + "main()", "leeana_101_50002_results.csv": ""},
+    "canvas script": {"leeana_101_50001_bot.py": ENGINE + "main()", "leeana_101_50002_report.pdf": PDF},
     "moodle folder": {"Ana_1_assignsubmission_file/bot.py": ENGINE + "main()"},
 }
 RELEASED = {
@@ -162,10 +180,7 @@ RELEASED = {
     "links": "0af403f9b8f4",
     "script": "d12973d577c8",
     "run.sh": "f1e82493ce05",
-    "build.sh": "33d57a124518",
-    "named like a test": "e4b312265086",
     "course library": "75f52d4d05ab",
-    "program and source": "814d494d9f03",
     "cargo": "e637f966413b",
     "with folders of scripts": "8746b8b8506a",
     "archive as data": "f5a616e93089",
@@ -176,7 +191,7 @@ RELEASED = {
 
 @pytest.mark.parametrize("kind", WORKED)
 def test_a_bot_that_worked_keeps_its_version(tmp_path, kind):
-    field = field_of(lay_out(tmp_path / "class", WORKED[kind]))
+    field = field_of(lay_out(tmp_path / "class", WORKED[kind]), trusted=True)
     assert [each.entrant.version for each in field.values() if not each.source.imported] == [RELEASED[kind]]
 
 
@@ -185,4 +200,4 @@ def test_looking_at_a_large_odd_file_ends(tmp_path, piece):
     """A pattern whose time grew with the square of the file would take hours here."""
     odd = "(" + piece * 100_000
     files = {"test_a.py": odd, "b.sh": "#!/bin/sh\nls " + odd, "C.java": odd + "\n", "bot.c": C}
-    assert submission(tmp_path, files).snapshot.script in ("", "b.sh")
+    assert submission(tmp_path, files).snapshot.layout.sources == ["bot.c"]

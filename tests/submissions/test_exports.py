@@ -1,16 +1,12 @@
 """A course site's export is a field, with a row for everyone under a name that lasts."""
 
 import unicodedata
-from dataclasses import replace
 
 import pytest
 
-from arena.core.settings import make_settings
+from arena.core import UsageError
 from arena.entrants.field import as_field
-from arena.entrants.preparation import open_finder
-from arena.store.bots import save_bot
-from arena.store.database import open_store
-from tests.submissions.handing_in import BOT, PDF, field_of, lay_out, starter, tarred, zipped
+from tests.submissions.handing_in import BOT, PDF, field_of, finder, lay_out, starter, tarred, zipped
 
 HELPED = "import helpers\n" + BOT
 MOODLE = {
@@ -36,12 +32,78 @@ CLASSROOM = {
     "hw1-submissions/hw1-ben/report.pdf": PDF,
     "hw1-submissions/hw1-cy/onlinetext.html": "",
 }
+UUID = "3f2b8c1e-7a4d-4e9b-9c55-0d1e2f3a4b5c"
+ANONYMOUS = {
+    f"anon_1aB3x_50001_bot-{UUID}.py": HELPED,
+    f"anon_1aB3x_50002_helpers-{UUID}.py": "",
+    "LATE_anon_23456_50003_work-1.zip": zipped({"player.py": BOT}),
+    "anon_Qw7Rt_50004_report.pdf": PDF,
+    "anon_zzzzz_text.html": "",
+}
+BLACKBOARD = {
+    "HW1_a_lee_attempt_2031-05-01-10-52-33_first.py": BOT,
+    "HW1_a_lee_attempt_2031-05-01-10-52-33.txt": "Name: Ana Lee",
+    "HW1_a_lee_attempt_2031-05-02-09-00-00_bot.py": HELPED,
+    "HW1_a_lee_attempt_2031-05-02-09-00-00_helpers.py": "",
+    "HW1_a_lee_attempt_2031-05-02-09-00-00.txt": "Name: Ana Lee",
+    "HW1_b_lee_attempt_2031-05-01-11-00-00_work.zip": zipped({"player.py": BOT}),
+    "HW1_code_attempt_2031-05-01-11-00-00_report.pdf": PDF,
+    "HW1_dyoung_attempt_2031-05-01-11-00-00.txt": "my dog ate it",
+}
+BRIGHTSPACE = {
+    "1-25 - Ana Lee - Sep 25, 2031 1149 PM/first.py": BOT,
+    "1-25 - Ana Lee - Oct 2, 2031 1149 AM/first.py": BOT,
+    "1-25 - Ana Lee - Oct 2, 2031 1259 PM/first.py": BOT,
+    "1-25 - Ana Lee - Oct 2, 2031 111 PM/bot.py": HELPED,
+    "1-25 - Ana Lee - Oct 2, 2031 111 PM/helpers.py": "",
+    "2-25 - Ana Lee - Sep 25, 2031 900 PM/work.zip": zipped({"player.py": BOT}),
+    "3-25 - Ben - Ode - Sep 25, 2031 900 PM/report.pdf": PDF,
+    "4-25 - Cy - Sep 25, 2031 900 PM/text.html": "",
+    "index.html": "",
+}
+BRIGHTSPACE_NAMES = ["Ana Lee_1", "Ana Lee_2", "Ben - Ode_3", "Cy_4"]
+GRADESCOPE = {
+    "export/submission_999/first.py": BOT,
+    "export/submission_1001/bot.py": HELPED,
+    "export/submission_1001/helpers.py": "",
+    "export/submission_1002/player.py": BOT,
+    "export/submission_1003/report.pdf": PDF,
+    "export/submission_1004/text.html": "",
+    "export/submission_metadata.yml": """---
+submission_999:
+  :submitters: [{":name": Ana Lee, ":sid": "007"}]
+submission_1001:
+  :submitters:
+  - :name: Ana Lee
+    :sid: 007
+    :email: ana@example.edu
+  :created_at: !ruby/object:ActiveSupport::TimeWithZone
+    utc: &1 2031-05-01 10:52:33.000000000 Z
+submission_1002:
+  :submitters:
+  - :name: Ana Lee
+    :sid:
+    :email: alee2@example.edu
+submission_1003:
+  :submitters:
+  - :name: Zoë
+  - :name: Ben
+""",
+}
 MOODLE_NAMES = ["Ana Lee_101", "Ana Lee_102", "Marks Ben_103", "Young Cy_104"]
 EXPORTS = {
     "moodle": (MOODLE, MOODLE_NAMES),
     "older moodle": ({name.replace("/", "_/", 1): each for name, each in MOODLE.items()}, MOODLE_NAMES),
     "flat moodle": ({name.replace("/", "_", 1): each for name, each in MOODLE.items()}, MOODLE_NAMES),
     "canvas": (CANVAS, ["leeana_101", "leeana_102", "odeben2_103", "youngcy_104"]),
+    "anonymous canvas": (ANONYMOUS, ["anon_1aB3x", "anon_23456", "anon_Qw7Rt", "anon_zzzzz"]),
+    "blackboard": (BLACKBOARD, ["a_lee", "b_lee", "code", "dyoung"]),
+    "brightspace": (BRIGHTSPACE, BRIGHTSPACE_NAMES),
+    "flat brightspace": (
+        {name.replace("/", " - "): each for name, each in BRIGHTSPACE.items()},
+        BRIGHTSPACE_NAMES,
+    ),
+    "gradescope": (GRADESCOPE, ["Ana Lee_007", "Ana Lee_alee2", "Ben + Zoë", "submission_1004"]),
     "classroom": (CLASSROOM, ["hw1-ana", "hw1-bea", "hw1-ben", "hw1-cy"]),
 }
 
@@ -60,8 +122,7 @@ FORMS = {
 
 
 def found(folder, typed):
-    with open_finder(make_settings(folder / "results/arena.db", None)) as finder:
-        return finder.find_all(str(folder / typed), broken_too=True)
+    return finder().find_all(str(folder / typed), broken_too=True)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -75,7 +136,7 @@ def test_every_student_has_one_row_in_every_form_of_export(tmp_path, site, form)
     assert (helped.snapshot.script, set(helped.snapshot.files)) == ("bot.py", {"bot.py", "helpers.py"})
     assert list(nested.snapshot.files) == ["player.py"]
     assert "no program, only report.pdf" in essay.problem
-    assert "text.html" in typed.problem
+    assert "no program, only" in typed.problem
     assert sorted(each.source.name for each in found(tmp_path, path)) == names
     for each in (helped, nested):  # Alone as in the class.
         assert [alone.entrant for alone in found(tmp_path, each.source.path)] == [each.entrant]
@@ -106,18 +167,62 @@ def test_numbers_in_ordinary_names_are_not_taken_for_canvas(tmp_path, names):
 
 
 @pytest.mark.parametrize(
-    ("stored", "entry"),
+    ("entry", "name"),
     [
-        ("Ana Lee_101_assignsubmission_file", "Ana Lee_101_assignsubmission_file_/bot.py"),
-        ("leeana_101_50001_bot", "leeana_LATE_101_60001_bot-1.py"),
-        (unicodedata.normalize("NFD", "José"), "José.zip"),
+        (". Kim_102_assignsubmission_file/bot.py", ". Kim_102"),
+        ("_Kim_102_assignsubmission_file_bot.py", "_Kim_102"),
+        ("2cool_7_9001_bot.py", "2cool_7"),
     ],
 )
-def test_a_student_keeps_the_name_that_the_database_knows(tmp_path, stored, entry):
-    [earlier] = field_of(lay_out(tmp_path / "old", {"bot.py": BOT})).values()
-    with open_store(tmp_path / "results/arena.db", create=True) as store:
-        save_bot(store, replace(earlier.bot, name=stored))
-    assert list(field_of(lay_out(tmp_path / "new", {entry: BOT}))) == [stored]
+def test_a_student_with_an_odd_name_does_not_vanish(tmp_path, entry, name):
+    assert field_of(lay_out(tmp_path / "class", {entry: BOT}))[name].snapshot
+
+
+def test_namesakes_whom_gradescope_gives_no_number_have_a_row_each(tmp_path):
+    names = "".join(f"submission_{number}:\n  :submitters:\n  - :name: Ana\n" for number in (1, 2))
+    files = {"submission_1/bot.py": BOT, "submission_2/bot.py": BOT, "submission_metadata.yml": names}
+    assert list(field_of(lay_out(tmp_path, files))) == ["Ana (submission_1)", "Ana (submission_2)"]
+    with pytest.raises(UsageError, match=r"names in submission_metadata\.yml"):
+        field_of(lay_out(tmp_path, {"submission_metadata.yml": "a: ["}))
+
+
+def test_of_two_canvas_exports_in_one_folder_the_later_upload_plays(tmp_path):
+    files = {"leeana_101_9001_bot.py": "", "leeana_LATE_101_10002_bot-1.py": BOT}
+    snapshot = field_of(lay_out(tmp_path, files))["leeana_101"].snapshot
+    assert snapshot.files[snapshot.script] == BOT.encode()
+
+
+def test_an_earlier_attempt_plays_if_it_is_named(tmp_path):
+    [named] = found(lay_out(tmp_path, BLACKBOARD), next(iter(BLACKBOARD)))
+    assert (named.source.name, named.snapshot.script) == ("a_lee", next(iter(BLACKBOARD)))
+
+
+@pytest.mark.parametrize("wrapper", ["", "class/", "download/class/"])
+def test_a_class_is_a_field_whatever_a_student_has_called_a_file(tmp_path, wrapper):
+    files = {f"{wrapper}{name}.py": BOT for name in ("bot", "bot(1)", "mybot - Di Wu")}
+    lay_out(tmp_path, {"export.zip": zipped(files)} | files)
+    for field in (tmp_path / "export.zip", tmp_path / wrapper):
+        assert set(field_of(field)) - {"export"} == {"bot", "bot(1)", "mybot - Di Wu"}
+
+
+@pytest.mark.parametrize("files", [["bot.py", "first.py"], ["agent.py", "helpers.py"], ["src/agent.py"]])
+def test_the_first_student_to_hand_in_is_not_taken_for_the_class(tmp_path, files):
+    lay_out(tmp_path / "class/ana", dict.fromkeys(files, HELPED))
+    assert list(field_of(tmp_path / "class")) == ["ana"]
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        (["easy.py"], ["easy"]),
+        (["easy.py", "hard.py"], ["easy", "hard"]),
+        (["easy/bot.py"], ["easy"]),
+        (["bot.py", "hard.py"], ["staff"]),
+    ],
+)
+def test_a_folder_of_fixed_opponents_is_one_bot_only_if_it_has_a_main_file(tmp_path, files, names):
+    lay_out(tmp_path / "staff", dict.fromkeys(files, BOT))
+    assert [each.source.name for each in finder().find_staff(str(tmp_path / "staff"))] == names
 
 
 def test_an_accented_name_is_one_name_however_it_is_encoded(tmp_path):
@@ -135,7 +240,7 @@ def test_what_is_no_bot_has_a_row_with_its_cause_and_the_organisers_files_have_n
         "colab.ipynb": "is a notebook",
         "windows/bot.exe": "a program for Windows",
         "ruby/bot.rb": "bot.toml",
-        "hollow.zip": "is empty",
+        "hollow.zip": "is no zip",
     }
     others = ["README.md", "marks.csv", "assignment.pdf", "results/", "logs/run.txt", "ana.pdf"]
     field = field_of(lay_out(tmp_path / "class", dict.fromkeys([*causes, *others], "") | {"ana.py": BOT}))

@@ -5,8 +5,10 @@ import os
 import pytest
 
 from arena.core import UsageError
+from arena.entrants.field import as_field
 from arena.submissions.listing import MAX_BYTES
 from arena.submissions.snapshot import take_snapshot
+from tests.submissions.handing_in import BOT, finder, lay_out
 from tests.support import Desk, bot_source
 
 USES_HELPER = "import helpers\nassert helpers.OWNER == {!r}"
@@ -35,7 +37,7 @@ def room(tmp_path_factory):
         desk.bot("bots/single/anything.py", top="import tools")
         desk.write("bots/single/tools.py", "")
         desk.bot("bots/chosen/src/play.py")
-        desk.write("bots/chosen/BOT.TOML", "\ufeffCommand: python src/play.py\r\n")
+        desk.write("bots/chosen/BOT.TOML", "\ufeffCommand = 'python src/play.py'\r\n")
         desk.write("bots/shell", SHELL_BOT)  # With no executable bit, as out of a zip file.
         beside = "os.path.join(os.path.dirname(__file__), 'tables', 'opening.txt')"
         desk.bot("data-reader", top=f"import shared_tools; assert open({beside}).read() == 'e4'")
@@ -61,7 +63,9 @@ def room(tmp_path_factory):
         desk.write("bots/resting/bot.toml", "command = 'false'\ndefault = false")
         os.mkfifo(desk.path / "bots/pipe")
         (desk.path / "bots/ben/loop").symlink_to("..//ben")
-        desk.told = desk.play("--with", "Ana María/my bot.py", "--gauntlet", "steady").stderr
+        desk.told = desk.play(
+            "--with", "Ana María/my bot.py", "--gauntlet", "steady", "--trust", "bots/diarist"
+        ).stderr
         yield desk
 
 
@@ -84,12 +88,11 @@ def test_a_bot_writes_into_the_runs_copy(room):
     assert take_snapshot(room.path / "bots/diarist").version == room.standings()["diarist"].version
 
 
-def test_colliding_names_take_their_folder(desk):
-    for owner in ("ana", "ben"):
-        desk.bot(f"{owner}/bot.py")
-    desk.bot("class/random.py")
-    desk.play("--bot", "ana/bot.py", "--bot", "ben/bot.py", "--bot", "class/random.py", "--bot", "random")
-    assert desk.standings().keys() == {"ana/bot", "ben/bot", "class/random", "random"}
+def test_colliding_names_take_their_folder(tmp_path):
+    lay_out(tmp_path, dict.fromkeys(["ana/bot.py", "ben/bot.py", "class/random.py"], BOT))
+    typed = [*map(str, tmp_path.glob("*/*.py")), "random"]
+    names = {each.entrant.name for each in as_field(map(finder().find, typed))}
+    assert names == {"ana/bot", "ben/bot", "class/random", "random"}
 
 
 def test_the_default_field_and_an_edited_bot(desk):

@@ -1,4 +1,4 @@
-"""Deck files: from TOML as people save it to the list of cards that `setup` carries."""
+"""Deck files: from TOML to the list of cards that `setup` carries."""
 
 import re
 import tomllib
@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, cast
 
 from arena.core import UsageError
+from arena.core.decoding import decode
 from arena.core.identity import digest
-from arena.core.text import decode_file, loose_name, printable
+from arena.core.text import loose_name, printable
 from arena.games.dice_girls.card_text import ability_text
 from arena.games.dice_girls.cards import ATTRIBUTES, HAND_SIZE, ICONS
 from arena.games.dice_girls.fields import Fields, quoted, whole_number
@@ -26,26 +27,25 @@ MAX_NAME = 40
 
 _SAMPLE = "`arena dice-girls deck` prints a deck to start from"
 _JOINERS = "\u200c\u200d"  # Invisible, but part of emoji and of some scripts.
-_WIDE_QUOTES = "\u201c\u201d\uff02"
-_TOKEN = re.compile(
-    r"""(?P<kept>"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*)"""
-    rf"""|[{_WIDE_QUOTES}](?P<quoted>[^"{_WIDE_QUOTES}\n]*)["{_WIDE_QUOTES}]"""
-    r"|[^\x00-\x7f]"
-)
 
 
 def load_deck(option: str) -> list[CardData]:
     """The deck that `--option deck=...` names: a file, or the built-in one by that word or by its hash."""
     if loose_name(option) in ("built-in", "builtin"):
-        return read_deck(BUILT_IN)
+        return _built_in()
     if re.fullmatch("[0-9a-f]{8}", option) and not Path(option).exists():
-        deck = read_deck(BUILT_IN)
+        deck = _built_in()
         if deck_hash(deck) != option:
             raise UsageError(f"{option} looks like the hash of a deck; give the path of its file instead")
         return deck
     if not option:
         raise UsageError(f"the deck option is empty; write --option deck=FILE ({_SAMPLE})")
     return read_deck(Path(option))
+
+
+def _built_in() -> list[CardData]:
+    """It loads with only the standard library."""
+    return parse_deck(BUILT_IN.read_text(encoding="utf-8"), BUILT_IN.name)
 
 
 def deck_hash(deck: Sequence[CardData]) -> str:
@@ -66,7 +66,10 @@ def read_deck(path: Path) -> list[CardData]:
         ) from None
     if len(content) > MAX_BYTES:
         raise UsageError(f"{name} is over the limit of {MAX_BYTES // 1024} KiB for a deck file; shorten it")
-    return parse_deck(decode_file(content, name), name)
+    text = decode(content)
+    if content and not text:
+        raise UsageError(f"{name} is not UTF-8 text; save it again as UTF-8")
+    return parse_deck(text, name)
 
 
 def parse_deck(text: str, name: str) -> list[CardData]:
@@ -134,27 +137,19 @@ def _parse_toml(text: str, name: str) -> Mapping[str, Any]:
             raise UsageError(
                 f"{name}: line {number} is over the limit of {MAX_LINE:,} characters; break it up"
             )
-    plain = _TOKEN.sub(_narrowed, text)
     try:
-        return tomllib.loads(plain)
+        return tomllib.loads(text)
     except RecursionError:
         raise UsageError(f"{name} nests lists or tables too deeply to be a deck; {_SAMPLE}") from None
     except tomllib.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         number = int(found[1]) if found else len(text.rstrip().split("\n"))
-        card = _card_at(plain.split("\n"), number)
+        card = _card_at(lines, number)
         raise UsageError(
             f"{name}: {card}line {number}, {quoted(lines[number - 1].strip())}, is not valid TOML "
             f"({printable(str(error).split(' (at ')[0])[:80]}); write each field once, as key = value, "
-            'with words in quotes, such as icon = "?"'
+            'with words in straight quotes and no full-width signs, such as icon = "?"'
         ) from None
-
-
-def _narrowed(token: re.Match[str]) -> str:
-    """Full-width digits, spaces and signs, and curly quotes, as TOML wants them. Strings stay as typed."""
-    if token["quoted"] is not None:
-        return f'"{token["quoted"]}"'
-    return token["kept"] or unicodedata.normalize("NFKC", token[0])
 
 
 def _card_at(lines: Sequence[str], line_number: int) -> str:

@@ -20,7 +20,7 @@ from arena.hosting.sandbox.denials import denial
 from arena.hosting.sandbox.policy import Policy
 from arena.submissions.archives import HOSTS_ERRORS
 from arena.submissions.listing import files_below
-from arena.submissions.main_script import USUAL_NAMES, is_native, narrow
+from arena.submissions.main_file import by_main_name, is_test
 from arena.submissions.recipes import OUTPUT
 from arena.submissions.scripts import is_program
 
@@ -34,10 +34,6 @@ _NEEDS_NETWORK = re.compile(r"--offline|offline mode|GOPROXY=off")
 
 class InstallError(Exception):
     """The bot cannot be made ready to run. The message follows its name."""
-
-
-class BuildPastLimit(InstallError):
-    """No other way of building it is tried."""
 
 
 def run_build(
@@ -77,7 +73,7 @@ def run_build(
                 patrol()
                 ended = process.poll() is not None
                 if caps and (excess := build_excess(warden, process.pid, caps, ended=ended)):
-                    raise BuildPastLimit(f"its build step {excess}")
+                    raise InstallError(f"its build step {excess}")
                 if poller.poll(0 if ended else 20):
                     output = (output + pipe.read(65536))[-_OUTPUT_BYTES:]
                 elif ended:
@@ -86,7 +82,7 @@ def run_build(
         finally:
             warden.kill(process)
     if code is None:
-        raise BuildPastLimit(f"its build step took more than {BUILD_SECONDS} s:\n{_telling_part(output)}")
+        raise InstallError(f"its build step took more than {BUILD_SECONDS} s:\n{_telling_part(output)}")
     if code:
         check_disks(folder, output.decode(errors="replace"))
         denied = policy and denial(output[-4000:].decode(errors="replace"), policy, name)
@@ -143,21 +139,13 @@ def programs_in(folder: Path) -> dict[str, int]:
     }
 
 
-def program_made(folder: Path, before: Mapping[str, int], expected: str) -> str:
-    """The one that a build has just made, or else the one that it found to be up to date."""
-    after = programs_in(folder)
-    made = [name for name, changed in after.items() if before.get(name) != changed]
-    if expected in after:
-        return expected
-    made = narrow(
-        made or [name for name in after if is_native(folder / name)],
-        lambda name: "test" not in name.lower(),
-        lambda name: b"ready" in (folder / name).read_bytes(),
-        lambda name: Path(name).name in USUAL_NAMES,
-    )
+def program_made(folder: Path, before: Mapping[str, int]) -> str:
+    """The one that a build has just made. Of several, the one with a main name."""
+    made = [Path(name) for name, changed in programs_in(folder).items() if before.get(name) != changed]
+    made = by_main_name([path for path in made if not is_test(path)] or made)
     if len(made) != 1:
-        what = f"several programs ({', '.join(sorted(made)[:5])})" if made else "no program"
+        what = f"several programs ({', '.join(sorted(map(str, made))[:5])})" if made else "no program"
         raise InstallError(
             f'its build step made {what}; say what to run in bot.toml, as in command = "./bot"'
         )
-    return made[0]
+    return str(made[0])

@@ -21,7 +21,7 @@ from arena.core.records import Entrant
 from arena.core.text import printable
 from arena.core.tournament import UPLOADED
 from arena.hosting.building import pythons, runtimes
-from arena.hosting.building.builder import BuildPastLimit, InstallError, program_made, programs_in, run_build
+from arena.hosting.building.builder import InstallError, program_made, programs_in, run_build
 from arena.hosting.building.launching import Surroundings
 from arena.hosting.building.working_copy import WorkingCopy
 from arena.hosting.containment.outage import check_disks
@@ -33,8 +33,7 @@ from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine
 from arena.hosting.sandbox.policy import Sandbox
 from arena.hosting.trust import Trust
 from arena.submissions.copying import write_snapshot
-from arena.submissions.layout import Layout
-from arena.submissions.recipes import OUTPUT, Recipe, as_given, recipes_for
+from arena.submissions.recipes import OUTPUT, Recipe, as_given, recipe_for
 from arena.submissions.scratch import remove_tree, scratch_folder, try_lock
 from arena.submissions.snapshot import Bot
 
@@ -82,12 +81,12 @@ class Installer:
             if copy.is_whole():
                 return
             remove_tree(unfinished)
-            recipes = recipes_for(bot)
-            if recipes[0].build:
-                built, subject, command = self._built(bot, recipes, limits, warden, patrol)
+            recipe = recipe_for(bot.snapshot)
+            if recipe.build:
+                built, subject, command = self._built(bot, recipe, limits, warden, patrol)
                 _copy_build(built, unfinished)
             else:
-                subject, command = recipes[0].subject, recipes[0].command
+                subject, command = recipe.subject, recipe.command
                 write_snapshot(bot.snapshot, unfinished)
             pythons.link_environments(bot, unfinished)
             pythons.name_interpreter(bot, unfinished, self._surroundings(bot, unfinished).search_path)
@@ -132,7 +131,7 @@ class Installer:
             is_python,
             around.policy(),
             recipe.subject,
-            (bot.snapshot.layout or Layout()).left_out,
+            bot.snapshot.layout.left_out,
             _as_trust_names_it(bot),
         )
 
@@ -168,35 +167,28 @@ class Installer:
             time.sleep(0.02)
 
     def _built(
-        self, bot: Bot, recipes: Sequence[Recipe], limits: Limits, warden: Warden, patrol: Patrol
+        self, bot: Bot, recipe: Recipe, limits: Limits, warden: Warden, patrol: Patrol
     ) -> tuple[Path, str, Sequence[str]]:
-        """The build's folder, the file to name, and the command. A failure is that of the first recipe."""
+        """The build's folder, the file to name, and the command."""
         layout = bot.snapshot.layout
-        plan = (
-            f"-{digest(layout.folders, layout.links, [each.build for each in recipes])[:8]}" if layout else ""
-        )
-        built = self.builds / (
-            bot.snapshot.version + plan + "-sandboxed" * (bot.entrant.plain not in self._trusted)
-        )
-        done, failures = built.with_suffix(".done"), []
-        for recipe in () if built.is_dir() and done.exists() else recipes:
+        plan = digest(layout.folders, layout.links, layout.sources, recipe.build)[:8]
+        how = "" if bot.entrant.plain in self._trusted else "-sandboxed"
+        built = self.builds / f"{bot.snapshot.version}-{plan}{how}"
+        done = built.with_suffix(".done")
+        if not (built.is_dir() and done.exists()):
             done.unlink(missing_ok=True)
             remove_tree(built)
             try:
                 made = self._build(bot, recipe, built, limits, warden, patrol)
             except InstallError as error:
                 remove_tree(built)
-                failures.append(
-                    str(error) if bot.snapshot.manifest.build else _of(recipe.subject, str(error))
-                )
-                if isinstance(error, BuildPastLimit) or recipe is recipes[-1]:
-                    raise InstallError(failures[0]) from None
-            else:
-                built.with_suffix(".part").write_text(json.dumps([recipes.index(recipe), made]))
-                built.with_suffix(".part").replace(done)
-                break
-        number, made = json.loads(done.read_text() or '[0, ""]')
-        return built, made or recipes[number].subject, recipes[number].command or [f"./{made}"]
+                if bot.snapshot.manifest.build:
+                    raise
+                raise InstallError(_of(recipe.subject, str(error))) from None
+            built.with_suffix(".part").write_text(json.dumps(made))
+            built.with_suffix(".part").replace(done)
+        made = json.loads(done.read_text())
+        return built, made or recipe.subject, recipe.command or [f"./{made}"]
 
     def _build(
         self, bot: Bot, recipe: Recipe, built: Path, limits: Limits, warden: Warden, patrol: Patrol
@@ -213,11 +205,9 @@ class Installer:
     def _build_in(
         self, folder: Path, bot: Bot, recipe: Recipe, limits: Limits, warden: Warden, patrol: Patrol
     ) -> str:
-        write_snapshot(bot.snapshot, folder, rebuild=recipe.rebuild)
+        write_snapshot(bot.snapshot, folder)
         for name, proper in recipe.renames.items():
             (folder / name).replace(folder / proper)
-        if not recipe.build:
-            return ""
         around = self._surroundings(bot, folder)
         pythons.name_interpreter(bot, folder, around.search_path)
         environment, caps = around.environment, Caps.of_build(limits) if around.sandbox else None
@@ -232,7 +222,7 @@ class Installer:
         run_build(
             command, folder, environment, around.policy(), caps, _as_trust_names_it(bot), warden, patrol
         )
-        return "" if recipe.command else program_made(folder, before, bot.snapshot.script)
+        return "" if recipe.command else program_made(folder, before)
 
 
 def _as_trust_names_it(bot: Bot) -> str:
@@ -257,7 +247,7 @@ def _explaining(bot: Bot) -> Iterator[None]:
         yield
     except (InstallError, UsageError) as error:
         first, newline, rest = str(error).partition("\n")
-        note = left_out_note((bot.snapshot.layout or Layout()).left_out, str(error))
+        note = left_out_note(bot.snapshot.layout.left_out, str(error))
         first = first.removesuffix(":") + note + ":" * first.endswith(":")
         raise InstallError(printable(first) + newline + rest) from None
     except OSError as error:

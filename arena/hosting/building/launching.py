@@ -64,7 +64,7 @@ class Surroundings:
         arguments = words[2:] if words[1:2] == ["-u"] else words[1:]
         if not arguments or arguments[0].startswith("-"):
             return [self._python, "-u", *arguments], True
-        if self.bot.snapshot.layout and (own := own_modules(self.bot.snapshot, arguments[0])):
+        if own := own_modules(self.bot.snapshot, arguments[0]):
             self.environment["ARENA_OWN_MODULES"] = " ".join(own)
         return [self._python, "-u", launcher.__file__, *arguments], True
 

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.hosting.building.builder import InstallError
-from arena.submissions.layout import ENVIRONMENT, Layout
+from arena.submissions.layout import ENVIRONMENT
 from arena.submissions.listing import real
 from arena.submissions.recipes import OUTPUT
 from arena.submissions.snapshot import Bot
@@ -80,7 +80,7 @@ def _named_environments(bot: Bot) -> list[str]:
     """Those in its author's folder that its command or its shell scripts name."""
     return [
         name
-        for name, what in (bot.snapshot.layout or Layout()).left_out.items()
+        for name, what in bot.snapshot.layout.left_out.items()
         if what == ENVIRONMENT
         and re.search(rf"(?<![\w.-]){re.escape(Path(name).name)}/bin\b", bot.snapshot.shell_text)
         and (bot.home / name).is_dir()
@@ -88,7 +88,7 @@ def _named_environments(bot: Bot) -> list[str]:
 
 
 def _find(bot: Bot, wanted: str, folder: Path, search_path: str) -> str | None:
-    is_folder = wanted == "env" or wanted in (bot.snapshot.layout or Layout()).left_out  # Not /usr/bin/env.
+    is_folder = wanted == "env" or wanted in bot.snapshot.layout.left_out  # Not /usr/bin/env.
     return _own(bot, wanted, folder) or (None if is_folder else shutil.which(wanted, path=search_path))
 
 

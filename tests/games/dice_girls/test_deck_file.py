@@ -66,9 +66,8 @@ def edit(pattern, replacement):
         edit('"Cool"', '" DANCE "'),
         edit('"Passion"', '"visual"'),
         edit('"Cool"', '"クール"'),
-        edit(r" = \d", lambda found: wide(found[0])),
         edit(r'"(MIX \d|\?)"', lambda found: f'"{wide(found[1])}"'),
-        edit(r'"([^"\n]*)"', "\u201c\\1\u201d"),
+        lambda text: ("# José\n" + text.encode("ascii", "ignore").decode()).encode("cp1252"),
         edit(r"icon = (\d)", r'Icon = "\1"'),
         edit("min_dice", "Min-Dice"),
         edit('"own-other"', '"Own other"'),
@@ -230,14 +229,19 @@ def test_a_mistake_names_the_card_the_field_and_the_remedy(text, field, remedy):
         (deck_text(card("cute 1A")), "also the name of card 1"),
         (deck_text(card("X" * 41)), "1 to 40 characters"),
         (deck_text(card("\\u001b[2J")), r'"\\x1b\[2J"; remove the control'),
-        (deck_text(card("X").replace('"1"', "?")), r'card 1 \(X\), line 5, "icon = \?".*words in quotes'),
+        (
+            deck_text(card("X").replace('"1"', "?")),
+            r'card 1 \(X\), line 5, "icon = \?".*words in straight quotes',
+        ),
+        (deck_text(card("X").replace('"X"', "\u201cX\u201d")), "card 1, line 3, .*straight quotes"),
+        (deck_text(card("X").replace(' = "1"', wide(" = 1"))), r"card 1 \(X\), line 5, .*full-width"),
         (deck_text(*(card(f"X{number}") for number in range(183))), "201 cards; keep at most 200"),
         ("#\n" * 131_073, "over the limit of 256 KiB"),
         ("a." * 600 + "a = 1", "line 1 is over the limit"),
         ("a = " + "[\n" * 5000, "too deeply"),
-        ('name = "島村"'.encode("shift-jis"), "save it again as UTF-8"),
+        ('name = "島村\u3000卯月"'.encode("shift-jis"), "save it again as UTF-8"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_bad_file_is_refused(content, message, tmp_path):
     (path := tmp_path / "deck.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
