@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from arena.ratings.intervals import LONE_DEAL_ERROR, Z, distinct_deals, unseen_reach
+from arena.ratings.intervals import LONE_DEAL_ERROR, Z, distinct_deals, reach, seen_margin
 from arena.ratings.strengths import Vector
 from arena.ratings.sums import GROUPS, DealSums
 
@@ -21,8 +20,6 @@ _UNSEEN_DEALS = 2.4
 # An unseen deal that several pairs share moves them together as far as the seen ones did, and at least
 # this far. A bot may fail on one deal against everyone, and the other deals give no hint of it.
 _LEAST_IN_STEP = 0.5
-# That allowance guards a short run already, so Student's t is given more freedom than the deals have.
-_EXTRA_FREEDOM = 2
 # A pair with one deal is taken to vary as the other pairs do, counting this many more that vary all they can.
 _WORST_PAIRS = 3
 
@@ -72,25 +69,21 @@ class Margins:
         lone = lone_error * _length(_totals(self._lone_deals[rows], sizes * is_lone))
         loads = (sizes * sizes / deals * ~is_lone) @ parts
         groups = _ratio(loads.sum() ** 2, loads @ loads, 1.0)  # Fewer, if some weigh more than others.
-        seen = hypot(stdtrit(groups - 1 + _EXTRA_FREEDOM, 0.975) * sqrt(measured), Z * lone)
-        # Rare events that went one way may have been due more often, so that side reaches further.
+        seen = seen_margin(sqrt(measured), groups, lone)
         lean = _ratio(errors**2 @ errors, measured, 0.0)
         in_step = _ratio(measured, _length(_totals(streams, sizes * deviations)) ** 2, 1.0)
         in_step = min(1.0, max(_LEAST_IN_STEP, in_step**2))
 
-        def reach(direction: int) -> float:
+        def side(direction: int) -> float:
             rooms = sizes * numpy.where(direction * signed > 0, 1 - self._shares[rows], self._shares[rows])
             room, jumps = float(rooms.sum()), rooms / deals
             # Pairs have a deal in common only within one stream, and only within one group.
             together = float(_totals(streams, jumps) @ _totals(streams, rooms))
             together = min(together, _length(rooms @ parts) ** 2)
             jump = _ratio(max(float(jumps @ rooms), together * in_step / bots), room, 0.0)
-            unseen = unseen_reach(_UNSEEN_DEALS * jump, room)
-            # Nearly the larger of the two: once enough has been seen, the unseen adds nothing.
-            both = ((seen + max(0.0, direction * lean)) ** 4 + unseen**4) ** 0.25
-            return hypot(min(room, both), Z * sqrt(variance))
+            return hypot(reach(seen, direction * lean, _UNSEEN_DEALS * jump, room), Z * sqrt(variance))
 
-        return Margin(reach(-1), reach(1))
+        return Margin(side(-1), side(1))
 
 
 def _totals(keys: NDArray[numpy.intp], values: Vector) -> Vector:

@@ -177,7 +177,7 @@ class Scores:
     def _deals(self, bot: int, opponent: int) -> int:
         return self._pairs[_pair(bot, opponent)].deals
 
-    # These two load numpy and scipy, which takes half a second. A table of two bots needs neither.
+    # These two load numpy, which is slow. A table of two bots does without.
 
     @cached_property
     def _margins(self) -> "Margins":

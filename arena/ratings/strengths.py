@@ -143,7 +143,7 @@ def _solve_rising(
 ) -> float:
     """Where, from `low` to `high`, a curve reaches the target. It gives its value and its slope.
 
-    Newton's method within a bracket: `scipy.optimize` takes longer to load than a short run to play.
+    Newton's method within a bracket: scipy takes longer to load than a short run to play.
     """
     for _ in range(_MOST_STEPS):
         value, slope = curve(place)

@@ -21,7 +21,7 @@ def played(tmp_path_factory):
     with Desk(tmp_path_factory.mktemp("decisions")) as desk:
         desk.bot("ana", act=_DIARY.format(path=str(desk.path / "diary")))
         desk.bot("bo", act="if message['id'] == 9: choice = -1", salt=1)
-        desk.play("--game", "fika")
+        desk.play("--game", "fika", "--trust", desk.path)
         yield desk
 
 

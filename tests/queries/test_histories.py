@@ -21,7 +21,7 @@ HABITS = st.sampled_from(["sound", "sound", "crasher", "hungry", "tiring", "brok
 KILL = st.sampled_from([None, None, None, 3, 17])
 RUN = st.tuples(
     st.just("run"),
-    st.sampled_from([(1, None), (1, None), (1, "fresh"), (2, "fresh")]),
+    st.sampled_from([(1, "shared"), (1, None), (1, "fresh"), (2, "fresh")]),
     st.sampled_from([2, 5]),
     st.sampled_from(["all", "all", "pair", "against", "gauntlet", "little"]),
     KILL,

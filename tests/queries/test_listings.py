@@ -43,10 +43,7 @@ def test_the_view_has_the_rows_and_the_order_of_the_leaderboard(course):
         return store.execute("SELECT bot, score, mu, sigma FROM leaderboard").fetchall()
 
     def rows(standings):
-        return [
-            (row.entrant.name, row.score, round(row.mu, 2), round(row.sigma, 2))
-            for row in standings
-        ]
+        return [(row.entrant.name, row.score, round(row.mu, 2), round(row.sigma, 2)) for row in standings]
 
     for skill, name in enumerate(("ana", "ben", "cy", "dee")):
         course.write(name, skill)

@@ -113,7 +113,7 @@ def test_fresh_deals_follow_from_the_seed_and_the_names(three):
     three.run(seed=seed)
     assert deals(tournament=1).items() < deals(tournament=2).items()
     assert len({seed, *deals().values()}) == 1 + 6
-    three.run(seed=1)
+    three.run(seed=1, deals="shared")
     assert set(deals(tournament=3).values()) == {"1"}
 
 

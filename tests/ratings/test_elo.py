@@ -158,12 +158,11 @@ def test_a_field_in_which_every_bot_crashes_is_still_rated():
     assert [(row.score, row.elo) for row in tally.summary().standings] == [(0.5, 0)] * 2
 
 
-def test_a_table_of_two_bots_loads_neither_numpy_nor_scipy():
+def test_a_table_of_two_bots_loads_no_numpy():
     program = """
 import sys
 from tests.ratings.rounds import *
-for field in ([A, B], [A, B, C]):
-    round_robin(field, alphabetical, 3).totals()
+round_robin([A, B, C], alphabetical, 3).scores()
 round_robin([A, B], alphabetical, 3).summary()
 print(sorted({"numpy", "scipy"} & sys.modules.keys()))
 """

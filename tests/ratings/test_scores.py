@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from arena.core.records import Entrant
-from arena.ratings.intervals import share_with_interval
+from arena.ratings.intervals import share_with_interval, student_t
 from arena.ratings.sums import DealSums
 from arena.ratings.tally import Tally
 from tests.ratings.rounds import (
@@ -194,6 +194,11 @@ def test_exact_coverage_when_every_deal_goes_one_way_or_the_other(deals):
             )
             >= 0.93
         )
+
+
+@pytest.mark.parametrize(("freedom", "point"), [(3, 3.182), (5, 2.571), (10, 2.228), (100, 1.984)])
+def test_students_t_is_that_of_the_tables(freedom, point):
+    assert student_t(freedom) == pytest.approx(point, rel=0.01)
 
 
 def with_fresh_deals(entrants, judge, rounds):

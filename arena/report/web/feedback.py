@@ -183,8 +183,8 @@ class FeedbackReader:
 
 def _labels(marks: Sequence[Mark]) -> list[str]:
     """A name's row that counts keeps the plain name."""
-    counting = ("failed", "replaced", "withdrawn", "rated")
-    first = {mark.bot: mark for mark in sorted(marks[::-1], key=lambda mark: counting.index(mark.status))}
+    order = sorted(marks, key=lambda mark: ("rated", "withdrawn", "replaced", "failed").index(mark.status))
+    first = {mark.bot: mark for mark in reversed(order)}
     return [
         mark.bot if first[mark.bot] is mark else f"{mark.bot}@{(mark.version or 'unusable')[:8]}"
         for mark in marks
