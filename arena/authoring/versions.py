@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import Path
 
+from arena.core.decoding import decode
 from arena.core.errors import UsageError, suggest
 from arena.core.records import Entrant
-from arena.core.text import decode_file, loose_name
+from arena.core.text import loose_name
 from arena.entrants.finder import Finder, Submission
 from arena.queries.versions import stored_name
 from arena.store.bots import save_bot, stored_versions
@@ -90,10 +91,9 @@ def diff_versions(db: Path, name: str, first: str, second: str) -> Iterator[str]
 
 
 def _lines(content: bytes) -> list[str] | None:
-    try:
-        return decode_file(content, "").splitlines() if len(content) <= _LARGEST_DIFFED else None
-    except UsageError:
-        return None
+    """None for a file that is too large, or is no text."""
+    text = decode(content) if len(content) <= _LARGEST_DIFFED else ""
+    return text.splitlines() if not content or (text and "\0" not in text) else None
 
 
 def restore_version(db: Path, name: str, version: str, target: Path) -> tuple[Entrant, Path]:

@@ -25,6 +25,7 @@ from arena.cli import (
     viewing,
 )
 from arena.cli.console import say
+from arena.cli.groups import spread
 from arena.core.errors import ArenaError, UsageError
 
 _HELP = """Pit game bots against each other, and get ratings that you can trust.
@@ -61,7 +62,7 @@ for group in (
     games,
 ):
     for command in group.COMMANDS:
-        app.command()(command)
+        app.command()(spread(command))
 _COMMANDS = {command.callback.__name__ for command in app.registered_commands if command.callback}
 _STANDALONE = ("new", "games", "submit")  # They need neither the store nor a bot's process.
 

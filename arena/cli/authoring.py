@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from arena import defaults
-from arena.cli import flags
+import arena
+from arena.cli import flags, groups
 from arena.cli.console import say, show
 
 
@@ -33,19 +33,13 @@ def new(
 
 
 def check(
+    *,
     bots: Annotated[list[str], Argument(metavar="BOT|DIR...", help="Bots, or folders or archives of bots.")],
     game: flags.GameOrAll = "all",
-    variant: flags.Variant = None,
-    players: flags.Players = 2,
-    option: flags.Options = None,
+    table: groups.Table,
     seed: flags.CheckSeed = "check",
-    move_time: flags.MoveTime = defaults.MOVE_TIME,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    cores: flags.Cores = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
+    limits: groups.Limits,
+    access: groups.Access,
     format_: Annotated[
         Literal["table", "json", "csv"], Option("--format", case_sensitive=False, help="How to print it.")
     ] = "table",
@@ -69,13 +63,10 @@ def check(
     checks = check_bots(
         bots,
         game,
-        variant=variant,
-        players=players,
-        options=flags.parse_options(option),
-        move_time=move_time,
+        **table,
         seed=seed,
-        limits=flags.parse_limits(startup_time, memory, cores),
-        **flags.access(trust, sandbox, sandbox_allow),
+        limits=arena.Limits(**limits),
+        **access,
         jobs=jobs,
         db=db,
         on_message=say,

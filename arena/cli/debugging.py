@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import db_flag, say, show
 from arena.core.errors import UsageError
 
@@ -99,6 +99,7 @@ def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None
 
 
 def debug(
+    *,
     target: _Target,
     seat: Annotated[
         str | None, Option(metavar="N|NAME", help="Whose messages. [default: an offender's, or your bot's]")
@@ -114,9 +115,7 @@ def debug(
         Path | None,
         Option(metavar="FILE", help="Write the messages to a new file, and run nothing without --pdb."),
     ] = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
+    access: groups.Access,
     db: flags.Db = flags.DB,
 ) -> None:
     """Run a bot again on a stored match's exact messages.
@@ -153,11 +152,10 @@ def debug(
         if save and pdb is None:
             picks_seat = chosen is None and bot in match.bots
             write(save, likeliest_seat(match, bot) if chosen is None else chosen)
-            given = {"--bot": bot is not None and not picks_seat, "--trust": trust, "--sandbox": sandbox}
-            if idle := [flag for flag, value in {**given, "--sandbox-allow": sandbox_allow}.items() if value]:
+            if idle := ["--bot"] * (bot is not None and not picks_seat) + list(map(groups.flag_of, access)):
                 say(f"Warning: --save alone runs no bot, so {' and '.join(idle)} changed nothing.")
             return
-        settings = make_settings(db, say, **flags.access(trust, sandbox, sandbox_allow))
+        settings = make_settings(db, say, **access)
         with bot_to_debug(store, match, chosen, bot, settings) as (chosen, launch):
             check_stop(launch, match.asked[chosen], pdb)
             if save:

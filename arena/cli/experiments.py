@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
 import arena
 from arena import defaults
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import Meter, db_flag, say, show
 from arena.core.errors import UsageError
 
@@ -17,6 +16,7 @@ Output = Annotated[Literal["text", "json"], Option("--format", help="How to prin
 
 
 def compare(
+    *,
     new: Annotated[str, Argument(metavar="NEW", help="The bot in question.")],
     old: Annotated[str, Argument(metavar="OLD", help="Its rival, such as mine@previous.")],
     game: flags.Game,
@@ -35,20 +35,11 @@ def compare(
     with_bots: Annotated[
         list[str] | None, Option("--with", metavar="BOT", help="Fills a third or later seat.")
     ] = None,
-    variant: flags.Variant = None,
-    players: flags.Players = 2,
-    option: flags.Options = None,
+    table: groups.Table,
     seed: flags.Seed = None,
-    move_time: flags.MoveTime = defaults.MOVE_TIME,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    cores: flags.Cores = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
-    jobs: flags.Jobs = None,
-    cluster: flags.Cluster = None,
-    db: flags.Db = flags.DB,
+    limits: groups.Limits,
+    access: groups.Access,
+    place: groups.Place,
 ) -> None:
     """Find out whether NEW is better than OLD.
 
@@ -63,7 +54,9 @@ def compare(
     from arena.ratings.sequential import DEFAULT_MARGIN
 
     play_experiment(
-        *(arena.compare, output, jobs, cluster, db),
+        arena.compare,
+        output,
+        place,
         new=new,
         old=old,
         game=game,
@@ -72,17 +65,15 @@ def compare(
         require=require,
         with_bots=with_bots or (),
         against=against or (),
-        variant=variant,
-        players=players,
-        options=flags.parse_options(option),
-        move_time=move_time,
+        **table,
         seed=seed,
-        limits=flags.parse_limits(startup_time, memory, cores),
-        **flags.access(trust, sandbox, sandbox_allow),
+        limits=arena.Limits(**limits),
+        **access,
     )
 
 
 def tune(
+    *,
     bot: Annotated[
         str, Argument(metavar="BOT", help="A bot with parameters. Values that you set are the start.")
     ],
@@ -96,20 +87,11 @@ def tune(
     ] = None,
     against: flags.Against = None,
     output: Output = "text",
-    variant: flags.Variant = None,
-    players: flags.Players = 2,
-    option: flags.Options = None,
+    table: groups.Table,
     seed: flags.Seed = None,
-    move_time: flags.MoveTime = defaults.MOVE_TIME,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    cores: flags.Cores = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
-    jobs: flags.Jobs = None,
-    cluster: flags.Cluster = None,
-    db: flags.Db = flags.DB,
+    limits: groups.Limits,
+    access: groups.Access,
+    place: groups.Place,
 ) -> None:
     """Search for better values of a bot's parameters.
 
@@ -121,19 +103,18 @@ def tune(
       arena tune mine --game fika --against rivals/ --param risk=0.2..0.8
     """
     play_experiment(
-        *(arena.tune, output, jobs, cluster, db),
+        arena.tune,
+        output,
+        place,
         bot=bot,
         game=game,
         rounds=rounds,
         params=_parse_ranges(param or []),
         against=against or (),
-        variant=variant,
-        players=players,
-        options=flags.parse_options(option),
-        move_time=move_time,
+        **table,
         seed=seed,
-        limits=flags.parse_limits(startup_time, memory, cores),
-        **flags.access(trust, sandbox, sandbox_allow),
+        limits=arena.Limits(**limits),
+        **access,
     )
 
 
@@ -153,9 +134,7 @@ def _parse_ranges(typed: list[str]) -> dict[str, tuple[float, float] | None]:
     return ranges
 
 
-def play_experiment(
-    run: Callable[..., Any], output: str, jobs: int | None, cluster: str | None, db: Path, **settings: Any
-) -> None:
+def play_experiment(run: Callable[..., Any], output: str, place: groups.Given, **settings: Any) -> None:
     """Call `run` under a progress bar, and print its result, also after Ctrl-C."""
     from arena.core.params import values_text
     from arena.report import experiments as text
@@ -170,12 +149,10 @@ def play_experiment(
             share = test.rounds / min(test.rounds + (test.more_rounds or 0), most)
             meter.update(share, f"{test.matches:,} matches: {text.estimate_text(test)}", last=share >= 1)
 
-    finished = True
+    finished, db, cluster = True, place["db"], place.get("cluster")
     try:
         with Meter() as meter:
-            result = run(
-                **settings, jobs=jobs, cluster=cluster, db=db, on_message=say, on_progress=on_progress
-            )
+            result = run(**settings, **place, on_message=say, on_progress=on_progress)
     except Stopped as stop:
         result, finished = stop.result, False
     is_tuning = isinstance(result, arena.Tuning)

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 DB = Path(defaults.DB)
 
 Db = Annotated[Path, Option("--db", metavar="PATH", help="The results database.")]
-Game = Annotated[str, Option("--game", metavar="GAME", help="The game; `arena games` lists them.")]
+GAME = Option("--game", metavar="GAME", help="The game; `arena games` lists them.")
+Game = Annotated[str, GAME]
 GameOrAll = Annotated[str, Option("--game", metavar="GAME", help="One game, or all.")]
 Variant = Annotated[str | None, Option("--variant", metavar="NAME", help="The game's variant.")]
 Players = Annotated[int, Option("--players", metavar="N", help="Seats at the table.")]
@@ -93,7 +94,9 @@ def parse_options(typed: list[str] | None) -> dict[str, str]:
     return options
 
 
-def parse_size(typed: str, flag: str, bare_unit: str) -> int:
+def parse_size(typed: str | None, flag: str, bare_unit: str) -> int | None:
+    if typed is None:
+        return None
     size = re.fullmatch(r"(\d{1,12}(?:\.\d+)?)\s*(?:([kmg])(?:i?b)?|(b))?", typed.strip().lower())
     if not size:
         raise UsageError(f"{flag} takes a size such as 64K, 512M or 2G, not {typed!r}")

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from arena import defaults
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import Meter, say, show
 from arena.cli.review import judging_progress
 from arena.core.errors import UsageError
@@ -20,31 +19,20 @@ if TYPE_CHECKING:
 
 
 def play(
+    *,
     bots: Annotated[
         list[str] | None, Argument(metavar="[BOT]...", help="Your rivals. Seats left over go to greedy.")
     ] = None,
-    game: Annotated[
-        str | None, Option("--game", metavar="GAME", help="The game; `arena games` lists them.")
-    ] = None,
+    game: Annotated[str | None, flags.GAME] = None,
     start: Annotated[
         str | None,
         Option("--from", metavar="ID:SEAT:N", help="Take over a stored match at this decision."),
     ] = None,
-    variant: flags.Variant = None,
-    players: Annotated[
-        int | None, Option(metavar="N", help="Seats, yours too. [default: you and the bots]")
-    ] = None,
-    option: flags.Options = None,
+    table: groups.Table,
     seat: Annotated[int | None, Option(metavar="N", help="Your seat, from 0. [default: 0]")] = None,
     seed: flags.Seed = None,
-    move_time: Annotated[
-        float | None,
-        Option(metavar="SECONDS", help="The bots' limit for one move. You have none. [default: 1]"),
-    ] = None,
     judge: flags.Judge = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
+    access: groups.Access,
     db: flags.Db = flags.DB,
 ) -> None:
     """Play one match yourself, against bots. Nothing is stored.
@@ -64,34 +52,33 @@ def play(
     from arena.report.matches import heading
 
     def seat_person(rules: "Game", names: Sequence[str]) -> TerminalPerson:
-        show(heading(table.title, names))
+        show(heading(chosen.title, names))
         show(f"You are {names[own]}, in seat {own}, and have no clock.")
         return TerminalPerson(rules, names, own)
 
     settings, rivals, past = (
-        make_settings(db, say, seed=seed, **flags.access(trust, sandbox, sandbox_allow)),
+        make_settings(db, say, seed=seed, **access),
         list(bots or ()),
         None,
     )
     if start is not None:
-        fixed = {"game": game, "variant": variant, "players": players, "option": option or None}
-        for flag, value in {**fixed, "seat": seat, "seed": seed}.items():
+        move_time = table.pop("move_time", None)
+        for name, value in {"game": game, **table, "seat": seat, "seed": seed}.items():
             if value is not None:
-                raise UsageError(f"--from takes its table, seat and deal from that match; leave out --{flag}")
-        table, own, stored_rivals, past, settings = opening_at(start, settings)
+                flag = groups.flag_of(name)
+                raise UsageError(f"--from takes its table, seat and deal from that match; leave out {flag}")
+        chosen, own, stored_rivals, past, settings = opening_at(start, settings)
         rivals += stored_rivals[len(rivals) :]
         if move_time is not None:
             check_move_time(move_time)
-            table = replace(table, move_time=move_time)
+            chosen = replace(chosen, move_time=move_time)
     elif game is not None:
-        own, seats = seat or 0, max(len(rivals) + 1, 2) if players is None else players
-        move_time = defaults.MOVE_TIME if move_time is None else move_time
-        table = make_table(game, variant, seats, flags.parse_options(option), move_time)
+        own, chosen = seat or 0, make_table(game, **{"players": max(len(rivals) + 1, 2), **table})
     else:
         raise UsageError("say what to play: --game GAME, as `arena games` lists them, or --from ID:SEAT:N")
     match = None
     try:
-        match = play_with_person(rivals, table, own, settings, seat_person, past=past, judge=judge)
+        match = play_with_person(rivals, chosen, own, settings, seat_person, past=past, judge=judge)
     except Left:
         show("You left the match.")
     except KeyboardInterrupt:

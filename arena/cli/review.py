@@ -9,12 +9,13 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 import arena
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import Meter, db_flag, say, show
 from arena.defaults import REVIEWED_MATCHES
 
 
 def review(
+    *,
     ids: Annotated[
         list[str] | None, Argument(metavar="[ID]...", help="Matches' ids, or any unique start of each.")
     ] = None,
@@ -34,11 +35,8 @@ def review(
         float | None,
         Option(metavar="SECONDS", help="The move time that the judge is told. [default: the match's]"),
     ] = None,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
+    limits: groups.Limits,
+    access: groups.Access,
     jobs: flags.Jobs = None,
     output: Annotated[Literal["table", "json", "csv"], Option("--format", help="How to print.")] = "table",
     db: flags.Db = flags.DB,
@@ -66,8 +64,8 @@ def review(
             opponent=opponent,
             judge=judge,
             move_time=move_time,
-            limits=flags.parse_limits(startup_time, memory, None),
-            **flags.access(trust, sandbox, sandbox_allow),
+            limits=arena.Limits(**limits),
+            **access,
             jobs=jobs,
             db=db,
             on_message=say,

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 import arena
-from arena import defaults
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import Meter, db_flag, say, show
 from arena.cli.experiments import play_experiment
 from arena.core.errors import UsageError
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def tournament(
+    *,
     game: Annotated[str | None, Option(metavar="GAME", help="One game, or all. [default: all]")] = None,
     rounds: Annotated[
         int | None, Option(metavar="N", help="Deals, each in every seating. [default: 100]")
@@ -48,28 +48,16 @@ def tournament(
     extend: Annotated[
         str | None, Option(metavar="ID|last", help="Add late bots or rounds to that run.")
     ] = None,
-    variant: flags.Variant = None,
-    players: Annotated[int | None, Option(metavar="N", help="Seats at the table. [default: 2]")] = None,
-    option: flags.Options = None,
+    table: groups.Table,
     seed: flags.Seed = None,
     deals: Annotated[
         Literal["fresh", "shared"] | None,
         Option(help="Deals for each line-up, or the same for all. [default: fresh]"),
     ] = None,
-    move_time: Annotated[
-        float | None, Option(metavar="SECONDS", help="The limit for one move. [default: 1]")
-    ] = None,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    cores: flags.Cores = None,
-    max_line: flags.MaxLine = None,
-    log_size: flags.LogSize = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
-    jobs: flags.Jobs = None,
-    cluster: flags.Cluster = None,
-    db: flags.Db = flags.DB,
+    limits: groups.Limits,
+    output_limits: groups.OutputLimits,
+    access: groups.Access,
+    place: groups.Place,
 ) -> None:
     """Play a round-robin and rate the bots.
 
@@ -82,24 +70,14 @@ def tournament(
       arena tournament --bots class/ --against staff/
       arena tournament --extend last --with late/ana.py
     """
-    given: dict[str, Any] = {
-        "game": game,
-        "variant": variant,
-        "players": players,
-        "options": flags.parse_options(option) or None,
-        "seed": seed,
-        "move_time": move_time,
-        "deals": deals,
-        "gauntlet": gauntlet,
-        "against": against,
-    }
-    settings = {name: value for name, value in given.items() if value is not None}
-    limits = flags.given_limits(startup_time, memory, cores, max_line, log_size)
+    given = {"game": game, "seed": seed, "deals": deals, "gauntlet": gauntlet, "against": against}
+    settings = table | {name: value for name, value in given.items() if value is not None}
+    limits, db = limits | output_limits, place["db"]
     common: dict[str, Any] = {
         "rounds": rounds,
         "duration": flags.parse_duration(duration),
         "folders": bots or (),
-        **flags.access(trust, sandbox, sandbox_allow),
+        **access,
     }
     if extend is None:
         if without:
@@ -110,16 +88,14 @@ def tournament(
 
         common |= {"live": live, "bots": bot or (), "with_bots": with_bots or ()}
         common["limits"] = replace(league_settings(db).limits if live else arena.Limits(), **limits)
-        _play(arena.run_tournament, jobs, cluster, db, **settings, **common)
+        _play(arena.run_tournament, place, **settings, **common)
     elif live:
         raise UsageError("--live starts a new tournament; leave out --extend, or add one version with --with")
     else:
         _refuse_changes(db, extend, {**settings, **limits})
         _play(
             arena.extend_tournament,
-            jobs,
-            cluster,
-            db,
+            place,
             tournament=extend,
             bots=[*(bot or ()), *(with_bots or ())],
             without=without or (),
@@ -136,25 +112,22 @@ def _refuse_changes(db: Path, extend: str, given: dict[str, Any]) -> None:
     with open_store(db) as store:
         run = find_tournament(store, extend)
     if changed := changed_setting(run, given):
-        flag = "--" + changed.replace("options", "option").replace("_", "-")
+        flag = groups.flag_of(changed)
         raise UsageError(
             f"--extend keeps the settings of tournament {run.id}, and {flag} differs; leave it out"
         )
 
 
 def resume(
+    *,
     tournament: flags.Tournament = None,
     without: flags.Without = None,
     experiment: Annotated[int | None, Option(metavar="ID", help="That comparison or tuning.")] = None,
     output: Annotated[
         Literal["text", "json"], Option("--format", help="How to print a comparison or a tuning.")
     ] = "text",
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
-    jobs: flags.Jobs = None,
-    cluster: flags.Cluster = None,
-    db: flags.Db = flags.DB,
+    access: groups.Access,
+    place: groups.Place,
 ) -> None:
     """Finish the last unfinished tournament, comparison or tuning.
 
@@ -170,26 +143,21 @@ def resume(
     if experiment is not None and (tournament or without):
         raise UsageError("--tournament and --without are for a tournament; leave them out, or --experiment")
     if experiment is None and not (tournament or without):
-        experiment = experiment_to_resume(db)
-    access = flags.access(trust, sandbox, sandbox_allow)
+        experiment = experiment_to_resume(place["db"])
     if experiment is not None:
-        play_experiment(arena.resume_experiment, output, jobs, cluster, db, experiment=experiment, **access)
+        play_experiment(arena.resume_experiment, output, place, experiment=experiment, **access)
     elif output == "json":
         raise UsageError(
             "--format json is for a stopped comparison or tuning, and none is next; leave it out, "
             "and read a tournament with `arena ratings --format json`"
         )
     else:
-        _play(
-            arena.resume_tournament, jobs, cluster, db, tournament=tournament, without=without or (), **access
-        )
+        _play(arena.resume_tournament, place, tournament=tournament, without=without or (), **access)
 
 
 def _play(
     run: Callable[..., "arena.TournamentResult | None"],
-    jobs: int | None,
-    cluster: str | None,
-    db: Path,
+    place: groups.Given,
     **settings: Any,
 ) -> None:
     from arena.report.text import clock_time
@@ -204,14 +172,13 @@ def _play(
     interrupted = False
     try:
         with Meter() as meter:
-            result = run(
-                **settings, jobs=jobs, cluster=cluster, db=db, on_message=say, on_progress=on_progress
-            )
+            result = run(**settings, **place, on_message=say, on_progress=on_progress)
     except Interrupted as stop:
         result, interrupted = stop.result, True
     if result is None:
         say("There is nothing to resume: no tournament is unfinished. `arena tournaments` lists them.")
         return
+    db, cluster = place["db"], place.get("cluster")
     _show_result(result, db)
     go_on = f"arena resume --tournament {result.id}{db_flag(db)}" + (
         f" --cluster {cluster}" if cluster else ""
@@ -248,19 +215,13 @@ def _show_result(result: "arena.TournamentResult", db: Path) -> None:
 
 
 def match(
+    *,
     bots: Annotated[list[str], Argument(metavar="BOT BOT...", help="One bot a seat, from seat 0.")],
     game: flags.Game,
-    variant: flags.Variant = None,
-    players: Annotated[int | None, Option(metavar="N", help="Seats. [default: one for each bot]")] = None,
-    option: flags.Options = None,
+    table: groups.Table,
     seed: flags.Seed = None,
-    move_time: flags.MoveTime = defaults.MOVE_TIME,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    cores: flags.Cores = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
+    limits: groups.Limits,
+    access: groups.Access,
     db: flags.Db = flags.DB,
 ) -> None:
     """Play one match, told move by move.
@@ -284,17 +245,18 @@ def match(
     def on_stderr(name: str, text: str) -> None:
         say("\n".join(f"[{name}] {line}" for line in text.rstrip("\n").split("\n")))
 
-    seats = max(len(bots), 2) if players is None else players
-    table = make_table(game, variant, seats, flags.parse_options(option), move_time)
+    seating = make_table(game, **{"players": max(len(bots), 2), **table})
     settings = make_settings(
         db,
         say,
         seed=seed,
-        limits=flags.parse_limits(startup_time, memory, cores),
-        **flags.access(trust, sandbox, sandbox_allow),
+        limits=arena.Limits(**limits),
+        **access,
     )
-    title = f"{table.title}, seed {settings.seed}"
-    played = tell_match(bots, table, settings, lambda names: show(heading(title, names)), on_step, on_stderr)
+    title = f"{seating.title}, seed {settings.seed}"
+    played = tell_match(
+        bots, seating, settings, lambda names: show(heading(title, names)), on_step, on_stderr
+    )
     show(result_text(played))
     show(f"Stored, unrated, as {played.id}: arena replay {played.id[:SHORT_ID]}{db_flag(db)}")
 

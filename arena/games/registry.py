@@ -58,10 +58,15 @@ def make_table(
     game: str,
     variant: str | None = None,
     players: int = 2,
-    options: Mapping[str, str] | None = None,
+    options: Mapping[str, object] | None = None,
     move_time: float = MOVE_TIME,
 ) -> Table:
     """Check what a user asked for, and read any file that the options name."""
+    if not hasattr(players, "__index__"):
+        raise UsageError(f"players is the number of seats, such as 2, not {players!r:.80}")
+    if not isinstance(options, Mapping | None):
+        raise UsageError(f"options is a dict, such as {{'deck': 'mine.toml'}}, not {options!r:.80}")
+    players = int(players)  # It may be numpy's.
     rules = game_class(game)
     info = rules.info
     variant = variant_name(info, variant)
@@ -123,7 +128,7 @@ def seat_counts(info: GameInfo, variant: str) -> str:
     return " or ".join(map(str, counts))
 
 
-def with_defaults(info: GameInfo, variant: str, typed: Mapping[str, str]) -> dict[str, str]:
+def with_defaults(info: GameInfo, variant: str, typed: Mapping[str, object]) -> dict[str, str]:
     known = {key: option for key, option in info.options.items() if variant in (option.variants or [variant])}
     options = {key: option.default for key, option in known.items()}
     for typed_key, value in typed.items():

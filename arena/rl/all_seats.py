@@ -9,6 +9,7 @@ from pettingzoo import AECEnv
 
 from arena.core import Seat, UsageError
 from arena.core.records import Table
+from arena.games.registry import make_table
 from arena.referee.referee import Referee
 from arena.rl import episodes
 from arena.rl.episodes import Episodes
@@ -24,7 +25,7 @@ def env(
     render_mode: str | None = None,
 ) -> "AllSeats":
     """A PettingZoo AEC environment for one table."""
-    return AllSeats(episodes.table_of(game, variant, players, options), render_mode)
+    return AllSeats(make_table(game, variant, players, options), render_mode)
 
 
 class AllSeats(AECEnv):  # type: ignore[misc]

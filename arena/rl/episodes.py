@@ -1,7 +1,7 @@
 """What both environments share: the table, a deal for each episode, the rewards and the text."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,7 @@ from arena.core.errors import ArenaError
 from arena.core.identity import Deal
 from arena.core.records import Table
 from arena.core.text import printable
-from arena.defaults import MOVE_TIME
-from arena.games.registry import make_table, open_game
+from arena.games.registry import open_game
 from arena.referee.narration import Narrator, Step
 from arena.referee.referee import Referee
 from arena.rl.arrays import Encoder
@@ -96,22 +95,6 @@ def rewards_of(ranks: Sequence[int]) -> list[float]:
 def ending_of(outcome: Outcome, seat: Seat, illegal: bool) -> dict[str, Any]:
     """A seat's last `info`."""
     return {"rank": outcome.ranks[seat], "score": outcome.scores[seat], "illegal": illegal}
-
-
-def table_of(
-    game: str,
-    variant: str | None,
-    players: int,
-    options: Mapping[str, object] | None,
-    move_time: float = MOVE_TIME,
-) -> Table:
-    """The table for a caller's own values, such as a numpy integer, or a Path for a file."""
-    if not hasattr(players, "__index__"):
-        raise UsageError(f"players is the number of seats, such as 2, not {players!r:.80}")
-    if not isinstance(options, Mapping | None):
-        raise UsageError(f"options is a dict, such as {{'deck': 'mine.toml'}}, not {options!r:.80}")
-    texts = {key: str(value) for key, value in (options or {}).items()}
-    return make_table(game, variant, int(players), texts, move_time)
 
 
 def not_started() -> UsageError:

@@ -16,6 +16,7 @@ from arena.core.errors import ArenaError
 from arena.core.limits import Limits
 from arena.core.settings import AnyPath
 from arena.defaults import DB, MOVE_TIME
+from arena.games.registry import make_table
 from arena.referee.referee import Referee
 from arena.rl import episodes
 from arena.rl.arrays import Mask, Observation
@@ -84,7 +85,7 @@ class OneSeat(gymnasium.Env[Observation, np.int64], EzPickle):
         move_time: float,
         **hosting: Any,
     ) -> None:
-        table = episodes.table_of(game, variant, players, options, move_time)
+        table = make_table(game, variant, players, options, move_time)
         if seat is not None and seat not in range(players):
             raise UsageError(f"seat must be from 0 to {players - 1}, or None to draw it, not {seat!r}")
         self._pool = opponents

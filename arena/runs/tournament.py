@@ -36,6 +36,8 @@ from arena.store.shown import refuse_shown_deals
 from arena.store.tournaments import enter_again, load_tournaments, save_tournament
 from arena.submissions.discovery import BOTS_FOLDER
 
+_UNGUESSABLE = 20  # Characters.
+
 
 def run_tournament(
     game: str | None = None,
@@ -94,6 +96,11 @@ def run_tournament(
     if live and (bots or folders):
         raise UsageError("--live is the field, and so are --bot and --bots; add other bots with --with")
     members = live_field(settings) if live else []
+    if seed is not None and len(str(seed)) < _UNGUESSABLE and (live or against):
+        settings.say(
+            f"Warning: a bot can guess the seed {str(seed)!r}, and then work out every hidden card. "
+            "A run with no --seed gets one that cannot be guessed."
+        )
     with connect(settings) as make_executor:
         with open_finder(settings) as finder:
             field = _gather(

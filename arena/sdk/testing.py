@@ -48,6 +48,9 @@ def play_match(
     move_time: float = MOVE_TIME,
     prepare: Callable[[Mapping[str, Any]], object] | None = None,
     tell: Callable[[str], object] | None = None,
+    trust: Sequence[str | os.PathLike[str]] = (),
+    sandbox: bool = False,
+    sandbox_allow: Sequence[str | os.PathLike[str]] = (),
 ) -> Played:
     """Seat a `choose` function or a named bot in each place, with the deal and messages of a real match.
 
@@ -71,7 +74,7 @@ def play_match(
     names = [f"Seat {seat}" for seat in range(table.players)]
     referee = Referee(rules, deal, Narrator(rules, names, None, _by_line(tell)) if tell else None)
     functions = {seat: bot for seat, bot in enumerate(bots) if callable(bot)}
-    named = start_bots(bots, table, table.players)
+    named = start_bots(bots, table, table.players, trust=trust, sandbox=sandbox, sandbox_allow=sandbox_allow)
     try:
         if named:
             named.begin(referee, deal, dict(enumerate(bots)))

@@ -7,13 +7,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import lasting, scale, throughput
+from benchmarks.speed import lasting, sandbox, scale, throughput
 from benchmarks.speed.harness import Figure
 
 PARTS = {
     "throughput": throughput.against_the_ceiling,
     "lasting": lasting.in_a_large_field,
-    "sandbox": throughput.in_the_sandbox,
+    "sandbox": sandbox.against_trust,
+    "cores": throughput.on_one_core,
     "greedy": throughput.cost_of_greedy,
     "slow": scale.one_slow_bot,
     "writer": scale.writer_rate,

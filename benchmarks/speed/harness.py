@@ -1,5 +1,6 @@
 """What the parts share: trivial bots, timed commands and figures."""
 
+import os
 import sqlite3
 import subprocess
 import sys
@@ -74,10 +75,11 @@ def trivial_bots(
     return paths
 
 
-def arena_command(*arguments: object, cwd: Path | None = None) -> Cost:
+def arena_command(*arguments: object, cwd: Path | None = None, path: str | None = None) -> Cost:
     """The whole command, from the interpreter's start to its exit."""
     command = [sys.executable, "-c", _METER, sys.executable, "-m", "arena", *map(str, arguments)]
-    run = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    environment = {**os.environ, "PATH": path} if path else None
+    run = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, check=False)
     if run.returncode:
         sys.exit(run.stderr)
     seconds, peak = run.stdout.split()

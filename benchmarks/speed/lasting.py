@@ -1,8 +1,10 @@
 """A class of bots that are slow to start, against two of them playing as many matches."""
 
 import shutil
+import sqlite3
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import partial
 from math import inf
 from pathlib import Path
@@ -11,9 +13,10 @@ from benchmarks.speed.harness import Figure, arena_command, played, trivial_bots
 
 BOTS = 30
 ROUNDS = 5
-TARGET = 0.6
+TARGET = 0.7
 
-_COUNT_START = "print(end='.', file=open({tally!r}, 'a'), flush=True)\n"
+_STARTED = "started"
+_COUNT_START = f"print({_STARTED!r}, file=sys.stderr)\n"
 _SPIN = "import time\nuntil = time.process_time() + 0.15\nwhile time.process_time() < until: pass"
 _JAVA_BOT = """\
 import java.io.*;
@@ -21,7 +24,7 @@ import java.util.Random;
 
 public class Bot {
   public static void main(String[] args) throws IOException {
-    try (var tally = new FileOutputStream(args[1], true)) { tally.write('.'); }
+    System.err.println("started");
     var in = new BufferedReader(new InputStreamReader(System.in));
     var random = new Random();
     for (String line; (line = in.readLine()) != null; ) {
@@ -48,11 +51,11 @@ public class Bot {
 """
 
 
-def _python_bots(at_start: str, folder: Path, count: int, tally: Path) -> None:
-    trivial_bots(folder, count, at_start=_COUNT_START.format(tally=str(tally)) + at_start)
+def _python_bots(at_start: str, folder: Path, count: int) -> None:
+    trivial_bots(folder, count, at_start=_COUNT_START + at_start)
 
 
-def _java_bots(folder: Path, count: int, tally: Path) -> None:
+def _java_bots(folder: Path, count: int) -> None:
     """Compiled beforehand, since a build is paid once a version and not once a run."""
     source = folder.with_name("Bot.java")
     source.write_text(_JAVA_BOT)
@@ -61,11 +64,11 @@ def _java_bots(folder: Path, count: int, tally: Path) -> None:
         home = folder / f"bot{number}"
         home.mkdir(parents=True)
         shutil.copy(source.with_suffix(".class"), home)
-        (home / "bot.toml").write_text(f'command = ["java", "Bot", "{number}", "{tally}"]')
+        (home / "bot.toml").write_text(f'command = ["java", "Bot", "{number}"]')
 
 
 def in_a_large_field(folder: Path) -> Iterator[Figure]:
-    kinds: dict[str, Callable[[Path, int, Path], None]] = {
+    kinds: dict[str, Callable[[Path, int], None]] = {
         "0.15 s to start": partial(_python_bots, _SPIN),
         "numpy": partial(_python_bots, "import numpy"),
         **({"Java": _java_bots} if shutil.which("javac") else {}),
@@ -75,12 +78,13 @@ def in_a_large_field(folder: Path) -> Iterator[Figure]:
         for bots, rounds in ((2, ROUNDS * BOTS * (BOTS - 1) // 2), (BOTS, ROUNDS)):
             place = folder / f"{number}-{bots}"
             place.mkdir()
-            write(place / "bots", bots, place / "starts")
+            write(place / "bots", bots)
             cost = arena_command(
                 "tournament", "--game", "fika", "--rounds", rounds, "--bots", "bots", cwd=place
             )
             rates.append(played(place / "results" / "arena.db")[1] / cost.seconds)
-            starts = (place / "starts").stat().st_size
+            with closing(sqlite3.connect(place / "results" / "arena.db")) as connection:
+                starts = sum(log.count(_STARTED) for (log,) in connection.execute("SELECT stderr FROM logs"))
         note = f"({rates[1]:,.0f} against {rates[0]:,.0f} a second; {starts} starts)"
         name = f"{BOTS} bots, {kind}: share of two bots' rate"
         yield Figure(name, rates[1] / rates[0], note, at_least=-inf if number else TARGET)

@@ -18,7 +18,7 @@ from benchmarks.speed.harness import GAMES, Figure, arena_command, listed, playe
 
 DECISIONS = 300_000
 CEILINGS_DECISIONS = 40_000  # Before ours, and again after. It pays nothing to start, so these suffice.
-SANDBOXS_DECISIONS = 80_000
+ONE_CORES_DECISIONS = 80_000
 TURNS = 3
 TARGETS = {"fika": 0.6, "dicy-cards": 0.6, "dice-girls": 0.4}
 
@@ -73,15 +73,11 @@ def against_the_ceiling(folder: Path) -> Iterator[Figure]:
         yield Figure(f"{game}: bytes a match on disk", stored, at_most=1024)
 
 
-def in_the_sandbox(folder: Path) -> Iterator[Figure]:
+def on_one_core(folder: Path) -> Iterator[Figure]:
     trivial_bots(folder / "bots", 2)
-    rate = partial(_our_rate, folder, "fika", len(_sample(folder, "fika")), SANDBOXS_DECISIONS)
-    turns = [(rate()[0], rate("--sandbox")[0], rate("--cores", "1")[0]) for _ in range(TURNS)]
-    ratios, in_turn = ([turn[flag] / turn[0] for turn in turns] for flag in (1, 2))
-    yield Figure("--cores 1: share of the unlimited rate", median(in_turn), f"({listed(in_turn)})")
-    yield Figure(
-        "--sandbox: share of the unconfined rate", median(ratios), f"({listed(ratios)})", at_least=0.9
-    )
+    rate = partial(_our_rate, folder, "fika", len(_sample(folder, "fika")), ONE_CORES_DECISIONS)
+    ratios = [rate("--cores", "1")[0] / rate()[0] for _ in range(TURNS)]
+    yield Figure("--cores 1: share of the unlimited rate", median(ratios), f"({listed(ratios)})")
 
 
 def cost_of_greedy(folder: Path) -> Iterator[Figure]:
