@@ -28,7 +28,7 @@ from arena.submissions.main_file import (
 )
 from arena.submissions.manifest import manifest_path
 from arena.submissions.scratch import remove_tree, scratch_folder
-from arena.submissions.scripts import companions, is_archive, is_compiled, is_program
+from arena.submissions.scripts import companions, is_archive, is_compiled, is_program, text_of
 from arena.submissions.sites import Upload, is_paper, own_names, upload_at
 from arena.submissions.snapshot import Bot, Snapshot, reading_a_bot, take_snapshot
 
@@ -257,9 +257,12 @@ def _absolute(path: Path) -> Path:
 
 
 def _lone_script(uploads: Sequence[Upload]) -> Path | None:
-    """A student's script that came with nothing but a report needs no folder."""
+    """A student's script needs no folder if it has come alone, or with a report that it does not name."""
     files = [upload.path for upload in uploads if not is_paper(upload.path)]
-    return files[0] if len(files) == 1 and is_program(files[0]) else None
+    if len(files) != 1 or not is_program(files[0]):
+        return None
+    papers = (name for name, path in own_names(uploads).items() if path != files[0])
+    return None if any(name in text_of(files[0]) for name in papers) else files[0]
 
 
 def _gather(uploads: Sequence[Upload], folder: Path, confined: bool) -> None:

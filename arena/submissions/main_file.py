@@ -92,8 +92,12 @@ def step_down(folder: Path) -> Path | None:
         if rivals := [path for path in rivals if not any(path in imported_by(each) for each in here)]:
             raise UsageError(several([path.name for path in (*here, *rivals)]))
         return None
+    if any(map(can_start, _entries(folder))) and not any(map(is_compiled, _compiled_along(folder))):
+        return None  # A jar that has come without sources.
     bare = [path for path in inner if _is_bare_source(path) and not _is_side(path)]
-    inner = _prefer(inner, lambda path: not _is_side(path), Path.is_dir, _has_main_file_below)
+    inner = _prefer(
+        inner, lambda path: not _is_side(path), _holds_a_source, Path.is_dir, _has_main_file_below
+    )
     # Compiled sources are one project, however they are spread over folders.
     if inner and set(inner) <= set(bare):
         is_spread = len(bare) > 1 or any(map(is_compiled, _entries(folder))) or names_a_sibling(inner[0])
@@ -255,7 +259,7 @@ def _build_starts(folder: Path) -> list[Path]:
     if CARGO in top:
         return [top[CARGO]]
     files, makefiles = _compiled_along(folder), [top[name] for name in MAKEFILES if name in top][:1]
-    mains = list(filter(_is_main_source, files))
+    mains = [*filter(_is_main_source, files)] or [*filter(_is_main_source, top.values())]
     if makefiles and any(path.suffix.lower() in C_SUFFIXES for path in mains):
         return makefiles
     starts = mains or [path for path in files if path.suffix.lower() == ".jar" and can_start(path)]
@@ -283,6 +287,14 @@ def _places_with_code(folder: Path) -> list[Path]:
     places = (path for path in _entries(folder) if path.is_dir() or is_archive(path))
     new = (path for path in places if not (path.is_symlink() or _OLD_COPY.fullmatch(path.name)))
     return list(filter(holds_code, new))
+
+
+def _holds_a_source(place: Path) -> bool:
+    """Rather than only what a compiler has made."""
+    sources = (
+        file for file in files_below(place) if not (is_native(file) or file.suffix in (".jar", ".exe"))
+    )
+    return is_archive(place) or any(map(holds_code, sources))
 
 
 def _is_bare_source(place: Path) -> bool:

@@ -33,8 +33,10 @@ _PLAIN_SH = ("sh", "/bin/sh")
 _COMPILES = re.compile(
     r"(?<![\w.-])(cc|gcc|clang|[cg]\+\+|javac|rustc|go|cmake|mvnw?|gradlew?)(?![\w./])|\.(java|c|cpp)\b"
 )
-# Such as ./bot or "$HERE/bin/bot".
-_OWN_PROGRAM = re.compile(r"""(?:(?<!\.)\.|[)}"]|\$\w+)/(\w[\w/-]{0,99}(?:\.out|\.exe)?)(?![\w./-])""")
+# Such as ./bot, "$HERE/bin/bot", or bin/bot at the start of a line.
+_OWN_PROGRAM = re.compile(
+    r"""(?m)(?:(?:(?<!\.)\.|[)}"]|\$\w+)/|^(?:exec )?(?=\w+/))(\w[\w/-]{0,99}(?:\.out|\.exe)?)(?![\w./-])"""
+)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,9 @@ def head_of(path: Path, size: int = _MAX_SCANNED_BYTES) -> bytes:
 
 
 def source_text(content: bytes) -> str:
-    """Code is ASCII, so it survives a comment in an encoding that we do not know."""
+    """A comment in an encoding that we do not know must not keep the code from running."""
+    if content.isascii():  # As most is, which saves each command loading the decoder.
+        return content.decode()
     return decode(content) or content.decode(errors="replace")
 
 

@@ -82,7 +82,7 @@ FAILS = {
 
 
 @pytest.fixture(
-    scope="module", params=[False, pytest.param(True, marks=needs("bwrap"))], ids=["open", "confined"]
+    scope="module", params=[False, pytest.param(True, marks=needs("sandbox"))], ids=["open", "confined"]
 )
 def reasons(request, tmp_path_factory):
     folder = lay_out(tmp_path_factory.mktemp("home") / "class", PLAYS)

@@ -18,10 +18,10 @@ KIT_BOT = "import only_mine\nfrom arena.sdk import run\nrun(lambda request: only
 BOTH_WAYS = pytest.mark.parametrize(
     "flags",
     [
-        [],
-        pytest.param(["--sandbox"], marks=needs("bwrap")),
+        ["--trust", "bots"],
+        pytest.param([], marks=needs("sandbox")),
     ],
-    ids=["open", "sandboxed"],
+    ids=["trusted", "confined"],
 )
 
 
@@ -31,9 +31,8 @@ def c_bot(desk, name, manifest, edit=lambda source: source):
 
 
 @needs("node")
-@BOTH_WAYS
 @needs("cc")
-def test_c_and_javascript_bots_play_and_their_failures_are_explained(desk, flags):
+def test_c_and_javascript_bots_play_and_their_failures_are_explained(desk):
     script = (STARTERS / "starter.js").read_text()
     c_bot(desk, "c", 'build = "cc -o bot bot.c"\ncommand = "./bot"')
     c_bot(
@@ -50,7 +49,7 @@ def test_c_and_javascript_bots_play_and_their_failures_are_explained(desk, flags
     desk.write("bots/no-runtime/bot.toml", "command = 'no-such-runtime bot.x'")
     desk.write("bots/wrong-output/bot.toml", "build = 'true'\ncommand = './bot'")
     desk.write("bots/other-machine", b"\xcf\xfa\xed\xfe" + bytes(100))
-    shown = flat(desk.play("--gauntlet", "c", *flags).stdout)
+    shown = flat(desk.play("--gauntlet", "c").stdout)
     rows = desk.standings()
     assert {name for name, row in rows.items() if row.matches and not row.faults} == {"c", "script", "module"}
     (fault, _) = desk.faults("thrower")

@@ -32,7 +32,7 @@ def follow(desk, block, seed=""):
     return shown
 
 
-@needs("bwrap")
+@needs("sandbox")
 def test_the_walk_from_an_export_to_marks_and_feedback(desk):
     walk, resubmission = (code for _, code in blocks("docs/running-a-class.md")[:2])
     handed_in = {

@@ -5,7 +5,7 @@ import pytest
 from tests.submissions.handing_in import BOT, PDF, starter, tarred, zipped
 from tests.support import Desk, needs
 
-pytestmark = [needs(program) for program in ("bwrap", "javac", "go", "cargo", "cc", "make")]
+pytestmark = [needs(program) for program in ("sandbox", "javac", "go", "cargo", "cc", "make")]
 
 # It makes a gigabyte of garbage as it starts, and keeps none.
 JAVA = starter("java/Bot.java").replace(
@@ -61,7 +61,7 @@ def rows(tmp_path_factory):
         desk.write("CS101-Bots-42.zip", zipped(export))
         (desk.path / "tmp").mkdir()
         limits = ("--memory", "256M", "--move-time", 60, "--startup-time", 120)
-        command = ("tournament", "--bots", "CS101-Bots-42.zip", "--sandbox", "--game", "fika", "--rounds", 1)
+        command = ("tournament", "--bots", "CS101-Bots-42.zip", "--game", "fika", "--rounds", 1)
         desk.run(*command, *limits, env={"TMPDIR": str(desk.path / "tmp")})
         assert not any((desk.path / "tmp").iterdir())
         return desk.standings()

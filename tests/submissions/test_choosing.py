@@ -37,6 +37,9 @@ def submission(tmp_path, files):
         ({"a.zip": zipped({"a/b.zip": zipped({"agent.py": BOT, "old v1/bot.py": BOT})})}, "agent.py"),
         ({"src/bot.py": BOT, "analysis/plot.py": ""}, "bot.py"),
         ({"player": ELF}, "player"),
+        ({"code/agent.c": C, "release/bot": ELF}, "agent.c"),
+        ({"agent.jar": JAR, "lib/gson.jar": JAR, "data.zip": zipped({"a": ""})}, "agent.jar"),
+        ({"TestBot.java": JAVA}, "TestBot.java"),
         ({"Cargo.toml": "", "src/main.rs": "", "plot.py": ""}, "Cargo.toml"),
         (
             {"Agent.java": "class Agent { Card c; void main() {} }", "Card.java": "void main() {}"},
@@ -110,6 +113,14 @@ def test_a_program_beside_its_source_never_plays(tmp_path, files, runs, builds):
     recipe = recipe_for(snapshot)
     assert (recipe.subject, stale_programs(snapshot), bool(recipe.build)) == (runs, {"player"}, bool(builds))
     assert builds in " ".join(recipe.build)
+
+
+@pytest.mark.parametrize(
+    "line", ["./bin/a", "exec bin/a 3", '"$(dirname "$0")/bin/a"', "$HERE/bin/a < /dev/stdin"]
+)
+def test_a_program_that_a_shell_script_expects_is_built_in_its_place(tmp_path, line):
+    recipe = recipe_for(submission(tmp_path, {"main.c": C, "run.sh": f"#!/bin/sh\n{line}"}).snapshot)
+    assert recipe.build[-1].endswith("-lm && mkdir -p ./bin && cp -R .arena/bot ./bin/a")
 
 
 def test_a_shell_script_that_starts_no_compiled_program_needs_no_build(tmp_path):

@@ -192,6 +192,11 @@ def test_of_two_canvas_exports_in_one_folder_the_later_upload_plays(tmp_path):
     assert snapshot.files[snapshot.script] == BOT.encode()
 
 
+def test_a_document_that_a_students_script_reads_comes_with_it(tmp_path):
+    files = {"leeana_101_9001_bot.py": "open('prompt.md')", "leeana_101_9002_prompt-1.md": ""}
+    assert set(field_of(lay_out(tmp_path, files))["leeana_101"].snapshot.files) == {"bot.py", "prompt.md"}
+
+
 def test_an_earlier_attempt_plays_if_it_is_named(tmp_path):
     [named] = found(lay_out(tmp_path, BLACKBOARD), next(iter(BLACKBOARD)))
     assert (named.source.name, named.snapshot.script) == ("a_lee", next(iter(BLACKBOARD)))
