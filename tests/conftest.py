@@ -10,7 +10,6 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
-os.environ.pop("ARENA_TRUST", None)
 
 
 @pytest.fixture(autouse=True)

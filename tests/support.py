@@ -6,8 +6,10 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
+import weakref
 from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
@@ -17,11 +19,14 @@ import pytest
 
 import arena
 from arena.hosting.sandbox import choice
+from arena.submissions.scratch import remove_tree
 from arena.workers import worker
+from tests import fork_server
 
 ROOT = Path(__file__).resolve().parents[1]
 ARENA = [sys.executable, "-m", "arena"]
 MARKER = "ARENA_TEST_FOLDER"
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME")  # By the interpreter, or as arena is imported.
 
 _BOT = """\
 import json, os, random, sys, time
@@ -81,6 +86,17 @@ def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
 
 
+def _start_up_of(environment):
+    return {name: value for name, value in environment.items() if name.startswith(_READ_AT_START)}
+
+
+os.environ.pop("ARENA_TRUST", None)
+os.environ.pop("PYTHONUNBUFFERED", None)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling arena anew adds to every process.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # sqlite-utils imports numpy, whose idle threads spin.
+_USUAL_START_UP = _start_up_of(os.environ)
+
+
 def flat(text):
     """Without the line breaks that wrapping put in."""
     return " ".join(text.split())
@@ -100,10 +116,9 @@ class Desk:
     def __init__(self, path):
         self.path = path
         self.db = path / "results" / "arena.db"
-        self.env = {**os.environ, MARKER: str(path)}
-        self.env.pop("PYTHONUNBUFFERED", None)
-        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling arena anew adds to every command.
-        self.env["OPENBLAS_NUM_THREADS"] = "1"  # sqlite-utils imports numpy, whose idle threads spin.
+        self._temporary = Path(tempfile.mkdtemp(prefix="desk-"))
+        weakref.finalize(self, remove_tree, self._temporary)
+        self.env = {**os.environ, MARKER: str(path), "TMPDIR": str(self._temporary)}
         self.started = []
 
     def write(self, name, content):
@@ -128,11 +143,18 @@ class Desk:
         self.started.append(process)
         return process
 
-    def run(self, *arguments, code=0, typed="", **popen):
-        process = self.start(*arguments, **popen)
-        stdout, stderr = process.communicate(typed, timeout=300)
-        assert process.returncode == code, f"exit {process.returncode}\n{stdout}\n{stderr}"
-        return subprocess.CompletedProcess(process.args, code, stdout, stderr)
+    def run(self, *arguments, code=0, typed="", env=None, **popen):
+        """In a fork, unless `popen` or the environment calls for a new interpreter, as `start` gives."""
+        words, environment = list(map(str, arguments)), {**self.env, **(env or {})}
+        usual = (_USUAL_START_UP, _USUAL_START_UP | {"PYTHONPATH": str(self.path / "plugin")})
+        if popen or _start_up_of(environment) not in usual:
+            process = self.start(*words, env=env, **popen)
+            stdout, stderr = process.communicate(typed, timeout=300)
+            ended = process.returncode
+        else:
+            ended, stdout, stderr = fork_server.run(words, self.path, environment, typed, timeout=300)
+        assert ended == code, f"exit {ended}\n{stdout}\n{stderr}"
+        return subprocess.CompletedProcess([*ARENA, *words], code, stdout, stderr)
 
     def write_game(self, code="", top=""):
         """Install `quick`: the example game of four simultaneous bids. `code` runs before each deal."""
@@ -196,15 +218,19 @@ class Desk:
 
     def survivors(self):
         """Live processes that descend from this desk's commands."""
-        found = []
-        for process in psutil.process_iter():
-            try:
-                ours = process.environ().get(MARKER) == str(self.path)
-                if ours or any(str(self.path) + "/" in word for word in process.cmdline()):
-                    found.append(process)
-            except psutil.Error:
-                continue
-        return found
+        return [each for each in psutil.process_iter() if each.pid != os.getpid() and self._owns(each)]
+
+    def _owns(self, process):
+        """A confined one has no marker, but its private folder is its cwd or one of its mounts."""
+        mounts = Path(f"/proc/{process.pid}/mountinfo")
+        try:
+            environment = process.environ()
+            signs = [*process.cmdline(), environment.get("TMPDIR", ""), process.cwd()]
+            signs += [mounts.read_text(errors="replace")] if sys.platform == "linux" else []
+        except (psutil.Error, OSError):
+            return False
+        places = (f"{self.path}/", f"/{self._temporary.name}/")
+        return environment.get(MARKER) == str(self.path) or any(at in sign for at in places for sign in signs)
 
     def workers(self):
         """There must be one, or a test that kills them would pass by killing nothing."""

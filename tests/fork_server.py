@@ -1,0 +1,138 @@
+"""Runs `arena` in a fork of a process that has imported it, since importing takes most of a short command.
+
+Each command still has a process, a folder, an environment and pipes of its own, and starts real workers.
+"""
+
+import atexit
+import gc
+import os
+import pkgutil
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from importlib import import_module
+from multiprocessing.connection import Connection
+
+_NOT_PRELOADED = ("arena.rl", "kit_path", "starters")  # Importing them does something.
+_LARGE = ("numpy", "pandas", "scipy", "distributed", "starlette", "hypercorn")  # Few commands need them.
+_idle = []
+
+
+def run(arguments, folder, environment, typed, timeout):
+    """The exit code, stdout and stderr. Of the interpreter's own variables, only PYTHONPATH may vary."""
+    try:
+        server = _idle.pop()
+    except IndexError:
+        server = _Server(environment)
+    result = server.run(arguments, folder, environment, typed, timeout)
+    _idle.append(server)
+    return result
+
+
+class _Server:
+    """It runs one command at a time."""
+
+    def __init__(self, environment):
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", __file__, str(theirs.fileno())],
+                cwd="/",
+                env={name: value for name, value in environment.items() if name != "PYTHONPATH"},
+                pass_fds=[theirs.fileno()],
+                **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
+            )
+        self._line = Connection(os.dup(self._socket.fileno()))
+        atexit.register(self._close)
+        if not self._socket.recv(1):
+            raise RuntimeError(f"arena does not load:\n{self._process.communicate()[1].decode()}")
+
+    def run(self, arguments, folder, environment, typed, timeout):
+        (its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr) = os.pipe(), os.pipe(), os.pipe()
+        socket.send_fds(self._socket, [b"."], [its_stdin, its_stdout, its_stderr])
+        for descriptor in (its_stdin, its_stdout, its_stderr):
+            os.close(descriptor)
+        self._line.send((arguments, folder, environment))
+        pid = self._line.recv()
+        with ThreadPoolExecutor() as threads, ExitStack() as on_failure:
+            on_failure.callback(os.kill, pid, signal.SIGKILL)
+            threads.submit(_write, stdin, typed)
+            outputs = [threads.submit(_read, descriptor) for descriptor in (stdout, stderr)]
+            if not self._line.poll(timeout):
+                raise subprocess.TimeoutExpired(arguments, timeout)
+            on_failure.pop_all()
+            return self._line.recv(), *(output.result() for output in outputs)
+
+    def _close(self):
+        with self._process, self._socket, self._line:
+            self._process.kill()
+
+
+def _write(descriptor, text):
+    with suppress(BrokenPipeError), os.fdopen(descriptor, "w") as pipe:
+        pipe.write(text)
+
+
+def _read(descriptor):
+    with os.fdopen(descriptor) as pipe:
+        return pipe.read()
+
+
+def _preload(name):
+    with suppress(ImportError):
+        for module in pkgutil.iter_modules(getattr(import_module(name), "__path__", []), f"{name}."):
+            if not module.name.endswith(_NOT_PRELOADED):
+                _preload(module.name)
+
+
+def _serve(descriptor):
+    """Returns in each fork, with what it is to run."""
+    with socket.socket(fileno=descriptor) as tests, Connection(os.dup(descriptor)) as line:
+        tests.send(b".")
+        while pipes := socket.recv_fds(tests, 1, 3)[1]:
+            request = line.recv()
+            if not (pid := os.fork()):
+                return pipes, *request
+            for pipe in pipes:
+                os.close(pipe)
+            line.send(pid)
+            line.send(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+    sys.exit()
+
+
+def _leave(code):
+    """As the last step of an ordinary exit, without freeing every module first."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.flush()
+    os._exit(code)
+
+
+def _main():
+    code = 1
+    atexit.register(lambda: _leave(code))
+    sys.modules.update(dict.fromkeys(_LARGE))
+    _preload("arena")
+    for name in _LARGE:
+        del sys.modules[name]
+    gc.freeze()
+    pipes, arguments, folder, environment = _serve(int(sys.argv[1]))
+    for number, pipe in enumerate(pipes):
+        os.dup2(pipe, number)
+        os.close(pipe)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    sys.argv[:] = ["arena", *arguments]
+    try:
+        sys.exit(import_module("arena.__main__").main())
+    except SystemExit as ending:
+        code = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
+        raise
+
+
+if __name__ == "__main__":
+    _main()
