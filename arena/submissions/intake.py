@@ -41,13 +41,15 @@ class Intake:
     """In a class's folder each entry is somebody else's, so an untrusted script there is only itself.
 
     The `classes` are known as such from the start, and every archive that a path leads into is one.
+    Without `classes`, all is one person's, as in a league's upload.
     """
 
     def __init__(
-        self, *, trusts: Callable[[Path], bool] = lambda _: False, classes: Iterable[Path] = ()
+        self, *, trusts: Callable[[Path], bool] = lambda _: False, classes: Iterable[Path] | None = None
     ) -> None:
         self._trusts = trusts
-        self._classes = set(map(real, classes)) - {real(BOTS_FOLDER)}
+        self._classes = set(map(real, classes or ())) - {real(BOTS_FOLDER)}
+        self._has_one_owner = classes is None
         self._stack = ExitStack()
         self._depth = 0
         self._numbers = count()
@@ -209,7 +211,7 @@ class Intake:
         around = (
             each
             for each in (folder, *folder.parents)
-            if real(each) in self._classes or is_archive(self._real(each))
+            if real(each) in self._classes or (not self._has_one_owner and is_archive(self._real(each)))
         )
         return {*self._classes, *(real(self._inside(self._unwrap(each))) for each in around)}
 
