@@ -22,9 +22,9 @@ _FAMILY_NAMES = ("lastname", "surname", "familyname", "last")
 _OTHER_NAMES = ("names", "students", "members", "username", "login", "email", "emailaddress")
 _HEADERS = {*_WHOLE_NAMES, *_GIVEN_NAMES, *_FAMILY_NAMES, *_OTHER_NAMES}
 _IDENTIFIES = re.compile(r"(\b|_)(id|login|user ?name|e-?mail|student (number|no))(\b|_)", re.IGNORECASE)
-# With one column, nothing but its own text tells such a row from a student's.
-_NO_NAME = re.compile(
-    r"```|~~~|#\s|[\W_]+$|((grand |sub)?totals?|average|date|points( possible)?)\s*(:|\d|$)", re.IGNORECASE
+# Where there is no column of IDs, only its own text tells such a row from a student's.
+_NO_STUDENT = re.compile(
+    r"```|~~~|#\s|[\W_]+$|((grand |sub)?totals?|average|date|points( possible)?)\s*([:,\d]|$)", re.IGNORECASE
 )
 _SAVE_AS_CSV = "save it as CSV from your spreadsheet"
 
@@ -44,7 +44,8 @@ class _Row(NamedTuple):
 def read_class_list(path: Path, column: str | None, say: Say) -> list[str]:
     """In the file's order. `column` is a header, or a column's number if there is none."""
     everything = _rows(_text(path), path)
-    rows = _from_the_header([row for row in everything if not _NO_NAME.match(row.filled[0])], column)
+    kept = [row for row in everything if _is_header(row, column) or not _NO_STUDENT.match(",".join(row.filled))]
+    rows = _from_the_header(kept, column)
     if not rows:
         raise UsageError(f"{path} holds no names; put one on each row")
     columns, has_header = _name_columns(rows, column, path)
@@ -68,7 +69,9 @@ def _text(path: Path) -> str:
         raise UsageError(f"{path} is a workbook; {_SAVE_AS_CSV}")
     if len(content) > MAX_BYTES:
         raise UsageError(f"{path} is larger than {MAX_BYTES // MIB} MiB; keep only the column of names")
-    return decode(content)
+    if "\0" in (text := decode(content)) or (content and not text):
+        raise UsageError(f"{path} is not plain text; {_SAVE_AS_CSV}")
+    return text
 
 
 def _rows(text: str, path: Path) -> list[_Row]:

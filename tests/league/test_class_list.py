@@ -27,6 +27,7 @@ def read(tmp_path):
         "name,id\rAna Núñez,1\rBo Li,2\r".encode("cp1252"),
         'Surname,"First name",Email address\nNúñez,Ana,a@x.org\nLi,Bo,b@x.org\n',
         "Student,ID\n    Points Possible,\nAna Núñez,1\nBo Li,2\n",
+        "Points,Name\n-,Ana Núñez\n2,Bo Li\n",
         ",Ana Núñez,\n,Bo Li,\n",
         "Games 101, spring\n\nid;name\n1;Ana Núñez\n2;Bo Li\n",
         "Students\nid,name\n1,Ana Núñez\n2,Bo Li\n",
@@ -87,9 +88,10 @@ def test_a_column_is_picked_by_its_header_or_its_number(read):
         ("name,id\nAna,1\n", "nmae", "did you mean name"),
         ('name\n"Ana\nBo\nCy\n', None, "never closed"),
         (b"PK\x03\x04rest", None, "is a workbook"),
+        (b"name\nAna\0Lee\n", None, "not plain text"),
         (b"x" * (6 << 20), None, "larger than 5 MiB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_roster_that_cannot_be_read_is_refused_with_the_cause(read, content, column, words):
     with pytest.raises(UsageError, match=words):

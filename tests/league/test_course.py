@@ -56,7 +56,9 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
         ("eve", "retired", 1, False),
     ]
 
-    final = desk.run("tournament", "--live", "--game", "quick", "--rounds", 2, "--move-time", 60, "--jobs", 1)
+    final = desk.run("tournament", "--live", "--rounds", 2, "--jobs", 1)
+    assert desk.query("SELECT count(DISTINCT limits), count(*) FROM tournaments") == [(1, 2)]
+    assert desk.query("SELECT count(DISTINCT table_id) FROM matches") == [(1,)]
     assert "a move): 4 matches" in final.stdout
     assert {row.bot for row in arena.read_ratings(db=desk.db)[0].ratings} == {"ana", "ben", "sage"}
     marks = {mark.bot: mark for mark in arena.read_marks(db=desk.db)}
@@ -65,6 +67,12 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     assert desk.query(
         "SELECT count(DISTINCT tournament) FROM matches GROUP BY seed ORDER BY 1 DESC LIMIT 1"
     ) == [(1,)]
+
+    server.restart("--close-at", "never")
+    late = server.upload("dee", bot_source(salt=5))["version"]
+    server.stop()
+    desk.run("tournament", "--extend", "last", "--jobs", 1)
+    assert [(mark.version, mark.matches) for mark in arena.read_marks(db=desk.db) if mark.bot == "dee"] == [(late, 8)]
 
 
 def test_a_live_bot_that_a_new_limit_stops_says_so_until_it_plays_again(desk):
