@@ -44,7 +44,9 @@ class _Row(NamedTuple):
 def read_class_list(path: Path, column: str | None, say: Say) -> list[str]:
     """In the file's order. `column` is a header, or a column's number if there is none."""
     everything = _rows(_text(path), path)
-    kept = [row for row in everything if _is_header(row, column) or not _NO_STUDENT.match(",".join(row.filled))]
+    kept = [
+        row for row in everything if _is_header(row, column) or not _NO_STUDENT.match(",".join(row.filled))
+    ]
     rows = _from_the_header(kept, column)
     if not rows:
         raise UsageError(f"{path} holds no names; put one on each row")

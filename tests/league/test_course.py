@@ -72,7 +72,9 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     late = server.upload("dee", bot_source(salt=5))["version"]
     server.stop()
     desk.run("tournament", "--extend", "last", "--jobs", 1)
-    assert [(mark.version, mark.matches) for mark in arena.read_marks(db=desk.db) if mark.bot == "dee"] == [(late, 8)]
+    assert [(mark.version, mark.matches) for mark in arena.read_marks(db=desk.db) if mark.bot == "dee"] == [
+        (late, 8)
+    ]
 
 
 def test_a_live_bot_that_a_new_limit_stops_says_so_until_it_plays_again(desk):
