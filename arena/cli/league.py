@@ -14,7 +14,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 import arena
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import say, show
 from arena.core.errors import UsageError
 from arena.core.text import counted
@@ -54,31 +54,18 @@ def serve(
     uploads_an_hour: Annotated[
         int | None, Option(metavar="N", help="From each member. [default: 20]")
     ] = None,
-    variant: flags.Variant = None,
-    players: Annotated[int | None, Option(metavar="N", help="Seats at the table. [default: 2]")] = None,
-    option: flags.Options = None,
-    move_time: Annotated[
-        float | None, Option(metavar="SECONDS", help="The limit for one move. [default: 1]")
-    ] = None,
-    startup_time: flags.StartupTime = None,
-    memory: flags.Memory = None,
-    cores: Annotated[
-        int | None,
-        Option(metavar="N", help="The cores that a bot may use, in its turn. 0 is no limit. [default: 1]"),
-    ] = None,
-    max_line: flags.MaxLine = None,
-    log_size: flags.LogSize = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
-    jobs: flags.Jobs = None,
-    cluster: flags.Cluster = None,
-    db: flags.Db = flags.DB,
+    *,
+    table: groups.Table,
+    limits: groups.Limits,
+    output_limits: groups.OutputLimits,
+    access: groups.Access,
+    place: groups.Place,
 ) -> None:
     """Run a league: a live page, on which each saved or uploaded bot plays by itself.
 
     The league stores its settings. After a stop, `arena serve` goes on with
-    them, and a flag changes one. The defaults below are a new league's.
+    them, and a flag changes one. The defaults below are a new league's,
+    whose --cores is 1.
 
     \b
     Examples:
@@ -96,10 +83,6 @@ def serve(
 
     given = Flags(
         game=game,
-        variant=variant,
-        players=players,
-        options=flags.parse_options(option),
-        move_time=move_time,
         folders=bots or (),
         with_bots=with_bots or (),
         against=against or (),
@@ -107,10 +90,11 @@ def serve(
         unhide=unhide or (),
         close_at=closes,
         uploads_an_hour=uploads_an_hour,
-        limits=flags.given_limits(startup_time, memory, cores, max_line, log_size),
-        **flags.access(trust, sandbox, sandbox_allow),
+        limits=limits | output_limits,
+        **table,
+        **access,
     )
-    site = league.Site(db, host, port, allow_host or (), jobs, cluster)
+    site = league.Site(host, port, allow_host or (), **place)
     league.serve(given, site, say, lambda address: show(f"The league is at {address}"))
     say("The league has stopped. `arena serve` goes on with it.")
 

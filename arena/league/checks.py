@@ -22,8 +22,10 @@ from arena.hosting.containment.warden import Patrol, Warden
 from arena.hosting.host import Host
 from arena.league.client import NAMED_SCRIPT
 from arena.report.matches import fault_text
+from arena.submissions.archives import unpack
 from arena.submissions.discovery import Source, source_at
 from arena.submissions.intake import Intake
+from arena.submissions.snapshot import take_snapshot
 
 MAX_UNPACKED = 64 * MIB  # The server holds every live bot's files in memory.
 
@@ -55,16 +57,20 @@ def unpacked(member: str, origin: str, file: Path) -> Submission:
     """The bot in an uploaded script or archive, which lies alone in its folder."""
     source = Source(member, Path(origin))
     try:
-        with Intake() as intake:
-            bot = intake.take(intake.source_at(file / _named_script(file)) or source_at(file))
+        if script := _named_script(file):
+            unpack(file, folder := file.with_name(f"{file.name}-files"))
+            snapshot = take_snapshot(folder / script, confined=True)
+        else:
+            with Intake() as intake:
+                snapshot = intake.take(source_at(file)).snapshot
     except UsageError as error:
         return Submission(source, None, printable(str(error).replace(f"{file.parent}/", "")))
-    if sum(map(len, bot.snapshot.files.values())) > MAX_UNPACKED:
+    if sum(map(len, snapshot.files.values())) > MAX_UNPACKED:
         problem = (
             f"it unpacks to more than {MAX_UNPACKED // MIB} MiB; leave out what it does not need to play"
         )
         return Submission(source, None, problem)
-    return Submission(source, bot.snapshot)
+    return Submission(source, snapshot)
 
 
 def _named_script(file: Path) -> str:

@@ -17,7 +17,8 @@ from arena.core.errors import ArenaError, UsageError
 from arena.core.limits import KIB, MIB
 from arena.core.settings import Say
 from arena.submissions.listing import Listing
-from arena.submissions.scripts import companions, is_program
+from arena.submissions.scripts import is_compiled, is_program
+from arena.submissions.snapshot import take_snapshot
 
 MAX_UPLOAD = 20 * MIB
 TOO_LARGE = (
@@ -68,11 +69,12 @@ def submit(path: Path, to: str, token: str, say: Say) -> dict[str, Any]:
 
 
 def packed(path: Path) -> tuple[str, bytes]:
-    """A file as it is. A folder, or a script with the neighbours that it imports, as a zip."""
+    """A file as it is. A folder, or a script with the neighbours that it uses, as a zip."""
     if not path.exists():
         raise UsageError(f"there is nothing at {path}; give the path of your bot's script, folder or archive")
     path = path.resolve()
-    parts = [path, *sorted(companions(path))] if path.is_file() and is_program(path) else [path]
+    is_script = path.is_file() and (is_program(path) or is_compiled(path))
+    parts = [path.parent / name for name in take_snapshot(path).files] if is_script else [path]
     if path.is_file() and len(parts) == 1:
         if path.stat().st_size > MAX_UPLOAD:
             raise UsageError(f"{path.name} is too large: {TOO_LARGE}")

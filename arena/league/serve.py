@@ -57,12 +57,12 @@ _ANY_LEAGUE = 0  # No tournament has this number, so its lock is free to mean "a
 class Site:
     """Where the league runs. None of it is stored, so that no start listens further than it is told to."""
 
-    db: Path
     host: str
     port: int
     allowed_hosts: Sequence[str]
-    jobs: int | None
-    cluster: str | None
+    db: Path
+    jobs: int | None = None
+    cluster: str | None = None
 
 
 def serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) -> None:

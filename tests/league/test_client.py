@@ -25,14 +25,15 @@ def test_a_folder_goes_without_its_clutter_and_a_script_with_what_it_imports(des
     for name in (
         "helper.py",
         "other.py",
+        ".env",
         "data/book.txt",
         ".git/HEAD",
         "env/pyvenv.cfg",
         "__pycache__/a.pyc",
     ):
         desk.write(f"mine/{name}", "")
-    script = desk.write("mine/main.py", "import helper\n")
-    assert names_in(script.parent) == ["data/book.txt", "helper.py", "main.py", "other.py"]
+    script = desk.write("mine/main.py", "import helper\nopen('.env')\n")
+    assert names_in(script.parent) == [".env", "data/book.txt", "helper.py", "main.py", "other.py"]
     assert names_in(script) == ["helper.py", "main.py"]
     assert packed(script.with_name("other.py")) == ("other.py", b"")
 
