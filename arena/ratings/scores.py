@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from math import sqrt
 from typing import TYPE_CHECKING
 
 from arena.ratings.elo import BY_COIN, duel_lead, in_elo, tempered
@@ -19,7 +20,7 @@ EDGE_ERROR = 0.15
 
 # A pair's share counts in full from this many matches, or from half as many as the busiest pair has. Below
 # that the fit tops it up, or a few lucky matches against one bot could outweigh thousands against another.
-ENOUGH_MATCHES = 200
+ENOUGH_MATCHES = 100
 
 _OUTWEIGHS_THE_PRIOR = 1e5
 
@@ -52,29 +53,27 @@ class Scores:
         """Its mean share in an even round-robin of the field. Alone: against all that it has met."""
         opponents = self._opponents_in(bot, field)
         unplayed = self.unplayed(bot, opponents)
-        total = sum(
-            (1 - unplayed.get(other, 0)) * self.observed(bot, other) for other in self.met(bot, opponents)
-        )
-        total += sum(part * self._predicted(bot, other) for other, part in unplayed.items())
+        total = sum(self._topped_up(bot, other, unplayed.get(other, 0)) for other in opponents)
         # So that equal results are equal numbers, in whatever order they were added up.
         return round(total / len(opponents), 12)
 
     def score_interval(self, bot: int, field: Sequence[int]) -> Interval:
+        """It trusts the fit only for pairs that never met, so it holds for special match-ups too."""
         opponents = self._opponents_in(bot, field)
-        unplayed = self.unplayed(bot, opponents)
-        if not unplayed:
-            return self.played_score(bot, opponents)[1]
-        fitted = {other: part for other, part in unplayed.items() if self.forfeiters.isdisjoint((bot, other))}
-        weights, variance = self._strengths.sensitivity(bot, fitted)
-        rows, direct = self._terms(
-            [(bot, other, 1 - unplayed.get(other, 0)) for other in self.met(bot, opponents)]
-        )
-        weights[rows] += direct
-        edge = sum(part * (self._predicted(bot, other) - 0.5) for other, part in unplayed.items())
-        variance += sum((part * MATCH_UP_ERROR) ** 2 for part in unplayed.values()) + (EDGE_ERROR * edge) ** 2
-        return _around(
-            self.score(bot, field), self._margins.of(slice(None), weights, variance), len(opponents)
-        )
+        met = self.met(bot, opponents)
+        if unmet := [other for other in opponents if other not in self._opponents[bot]]:
+            predicted = sum(self._predicted(bot, other) for other in unmet)
+            fitted = [other for other in unmet if self.forfeiters.isdisjoint((bot, other))]
+            weights, variance = self._strengths.sensitivity(bot, fitted)
+            rows, direct = self._terms([(bot, other, 1.0) for other in met])
+            weights[rows] += direct
+            variance += len(unmet) * MATCH_UP_ERROR**2 + (EDGE_ERROR * (predicted - len(unmet) / 2)) ** 2
+            mean = (predicted + sum(self.observed(bot, other) for other in met)) / len(opponents)
+            low, high = _around(mean, self._margins.of(slice(None), weights, variance), len(opponents))
+        else:
+            low, high = self.played_score(bot, met)[1]
+        score = self.score(bot, field)
+        return min(low, score), max(high, score)
 
     def played_score(self, bot: int, opponents: Sequence[int]) -> tuple[float, Interval]:
         """The plain mean of its shares against these, all of whom it has met, with its interval."""
@@ -146,6 +145,16 @@ class Scores:
 
     def _opponents_in(self, bot: int, field: Sequence[int]) -> list[int]:
         return [other for other in field if other != bot] or sorted(self._opponents[bot])
+
+    def _topped_up(self, bot: int, opponent: int, unplayed: float) -> float:
+        if opponent not in self._opponents[bot]:
+            return self._predicted(bot, opponent)
+        share = self.observed(bot, opponent)
+        if not unplayed:
+            return share
+        # By no more than luck explains, since the fit cannot see a special match-up.
+        luck = 1 / sqrt(self._matches[_pair(bot, opponent)])  # Two standard errors, at their largest.
+        return share + min(max(unplayed * (self._predicted(bot, opponent) - share), -luck), luck)
 
     def _weight(self, pair: Pair) -> float:
         return min(1.0, self._matches.get(pair, 0) / self._enough)

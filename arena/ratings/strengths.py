@@ -65,11 +65,11 @@ class Strengths:
     def share(self, bot: int, opponent: int) -> float:
         return float(self._shares[bot, opponent])
 
-    def sensitivity(self, bot: int, opponents: Mapping[int, float]) -> tuple[Vector, float]:
-        """How a weighted sum of predictions moves with each observed share, and its prior's variance."""
-        shares = self._shares[bot, list(opponents)]
+    def sensitivity(self, bot: int, opponents: list[int]) -> tuple[Vector, float]:
+        """How the sum of these predictions moves with each observed share, and its prior's variance."""
+        shares = self._shares[bot, opponents]
         slope = numpy.zeros_like(self.values)
-        slope[list(opponents)] = -shares * (1 - shares) * list(opponents.values())
+        slope[opponents] = -shares * (1 - shares)
         slope[bot] = -slope.sum()
         response = self._inverse @ slope
         return self._matches * self._gaps(response), PRIOR * float(response @ response)

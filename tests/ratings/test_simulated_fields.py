@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from arena.ratings.intervals import share_with_interval
-from benchmarks.coverage.fields import Field
+from benchmarks.coverage.fields import Field, gauntlet_after_round_robin
 from benchmarks.coverage.figures import Figure
 from benchmarks.coverage.measure import measure, true_score
 
@@ -32,3 +32,9 @@ def test_a_figure_outside_its_target_is_a_miss(value, met):
 def test_a_short_run_of_eight_bots_has_honest_and_tight_intervals(deals, rounds):
     coverage, width, *_ = measure(Field("short", deals, 8, rounds, runs=120), seed=1, effort=1, tight=True)
     assert coverage.met and width.met, f"{coverage}\n{width}"
+
+
+def test_intervals_hold_for_thinly_played_pairs_that_beat_each_other_in_a_circle():
+    field = Field("circle", "fresh", 6, 150, 25, gauntlet_after_round_robin, circle=1)
+    coverage, *_ = measure(field, seed=1, effort=1)
+    assert coverage.value > 88

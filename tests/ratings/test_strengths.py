@@ -17,7 +17,7 @@ def test_strengths_predict_along_a_chain():
 def test_sensitivity_is_the_slope_of_the_prediction():
     results = {(0, 1): (0.7, 100), (1, 2): (0.4, 40), (0, 2): (0.5, 10), (2, 3): (0.9, 60)}
     strengths = Strengths(4, results)
-    weights, _ = strengths.sensitivity(0, {3: 1})
+    weights, _ = strengths.sensitivity(0, [3])
     for weight, (pair, (observed, matches)) in zip(weights, results.items(), strict=True):
         moved = Strengths(4, {**results, pair: (observed + 0.005, matches)})
         assert (moved.share(0, 3) - strengths.share(0, 3)) / 0.005 == pytest.approx(weight, rel=0.05)
