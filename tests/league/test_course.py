@@ -2,13 +2,16 @@
 
 import arena
 from arena.league.members import retire_members
+from arena.runs.live import league_settings
 from tests.league.serving import Server, form
 from tests.support import bot_source, wait_until
 
 
 def test_from_uploads_through_a_kill_to_the_marks(desk):
     desk.bot("staff/sage.py", act="choice = 0")
-    server = Server(desk, "--against", "staff/sage.py", members=["ana", "ben", "cy", "dee", "eve"])
+    server = Server(
+        desk, "--against", "staff/sage.py", "--trust", "/", members=["ana", "ben", "cy", "dee", "eve"]
+    )
     secret = desk.write("secret", "")
     confined = bot_source(top=f"assert not os.path.exists({str(secret)!r})")
     desk.write("ana.py", confined)
@@ -35,6 +38,7 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
     assert (late.status, "closed at 2020-01-01" in late.json["error"]) == (403, True)
     wait_until(lambda: "ben" in server.versions())
     assert server.versions()["ana"] == ana
+    assert [name for name, _ in league_settings(desk.db).access.trusted] == ["sage"]
     desk.run("verify")
     server.stop()
     assert desk.query("SELECT bot, matches FROM leaderboard") == [
