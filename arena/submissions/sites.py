@@ -93,7 +93,7 @@ def attempts_in(entries: Sequence[Path]) -> dict[str, list[list[Upload]]]:
 
 
 def _gradescope_names(path: Path) -> Mapping[str, str]:
-    import yaml  # type: ignore[import-untyped]
+    import yaml
 
     def name_of(person: Mapping[str, str]) -> str:
         number = person.get(":sid") or person.get(":email", "").partition("@")[0]

@@ -87,16 +87,21 @@ class Surroundings:
     def add_game(self, target: str, links: Path) -> None:
         """So that a bot can search with the rules. `target` is the game's class, as `module:Class`."""
         self.environment[GAME_VARIABLE] = target
-        top = re.split("[.:]", target)[0]
-        if not self.sandbox or top == "arena" or not (spec := find_spec(top)) or not spec.origin:
+        parts = target.partition(":")[0].strip().split(".")
+        specs = (find_spec(".".join(parts[: depth + 1])) for depth in range(len(parts)))
+        # The outermost package that has code of its own, and is no mere namespace.
+        spec = next((each for each in specs if each and each.origin), None) if self.sandbox else None
+        if spec is None or spec.name == "arena":
             return
         # By way of a link, since the folder that holds a plug-in may hold anything.
-        rules = Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
-        (links / top).mkdir(parents=True, exist_ok=True)
+        rules = Path(str(spec.origin))
+        rules, root = rules.parent if spec.submodule_search_locations else rules, links / spec.name
+        link = root.joinpath(*spec.name.split(".")[:-1], rules.name)
+        link.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
-            (links / top / rules.name).symlink_to(rules)
-        self._readable += [rules, links / top]
-        runtimes.prepend(self.environment, "PYTHONPATH", links / top)
+            link.symlink_to(rules)
+        self._readable += [rules, root]
+        runtimes.prepend(self.environment, "PYTHONPATH", root)
 
     def _show_pythons_on_path(self) -> None:
         """Such as pyenv's or conda's. For a stranger's bot, plain `python` is always the arena's."""

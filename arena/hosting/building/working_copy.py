@@ -22,7 +22,7 @@ class WorkingCopy:
         return [WorkingCopy(copies / note.name[1 : -len(".json")]) for note in sorted(copies.glob(".*.json"))]
 
     def read(self) -> dict[str, Any]:
-        """Empty for a copy that an earlier release made."""
+        """Empty if there is none."""
         try:
             return dict(json.loads(self.note.read_bytes()))
         except (FileNotFoundError, ValueError):
