@@ -1,5 +1,7 @@
 """A class's league, from uploads through a kill to the marks."""
 
+from contextlib import suppress
+
 import arena
 from arena.league.members import retire_members
 from arena.runs.live import league_settings
@@ -30,7 +32,9 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
 
     accepted = server.post(form(bot_source(top="time.sleep(0.5)", salt=2)), "ben").json["id"]
     server.process.kill()
-    wait_until(lambda: not desk.survivors())
+    with suppress(AssertionError):
+        wait_until(lambda: not desk.survivors())
+    assert [(each.status(), each.cmdline()) for each in desk.survivors()] == []
     before = {match_id for (match_id,) in desk.query("SELECT id FROM matches")}
     server.restart("--close-at", "2020-01-01 12:00")
     assert server.checked("ben", accepted)["status"] == "live"
