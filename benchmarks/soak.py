@@ -37,7 +37,6 @@ from benchmarks.soak_field import HABITS, Played, Player, after_withdrawals, exp
 
 GAME, VARIANT = "dice-girls", "basic"  # The shortest matches, so the most starts, stops and writes a second.
 WAYS = ("Ctrl-C", "SIGTERM", "SIGKILL", "SIGKILL of the group", "SIGKILL of a worker", "SIGKILL with workers")
-MARKER = "ARENA_SOAK"
 PATIENCE = 60.0
 # How far a peak in the unbroken run's second half may pass the first half's: a factor, then an amount.
 FLAT = {
@@ -58,6 +57,11 @@ class Run:
     jobs: int
     misses: list[str]
 
+    @property
+    def temporary(self) -> Path:
+        """The commands' TMPDIR, which holds the private folders of their confined bots."""
+        return self.db.with_name(f"{self.db.parent.name}-{self.db.stem}")
+
     def start(self, rounds: int) -> "subprocess.Popen[bytes]":
         """Whichever command brings the tournament to `rounds`."""
         stored = self.ask("SELECT rounds FROM tournaments")
@@ -66,10 +70,11 @@ class Run:
             command = ["resume"]
         else:
             command += ["--extend", "last"] if stored else self.flags
+        self.temporary.mkdir(exist_ok=True)
         with self.db.with_suffix(".log").open("wb") as log:
             return subprocess.Popen(
                 [sys.executable, "-m", "arena", *map(str, [*command, "--jobs", self.jobs, "--db", self.db])],
-                env={**os.environ, MARKER: str(self.db)},
+                env={**os.environ, "TMPDIR": str(self.temporary)},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -87,8 +92,17 @@ class Run:
         return self.ask("SELECT max(rowid) FROM matches") or 0
 
     def survivors(self) -> list[psutil.Process]:
-        found = psutil.process_iter(["environ"])
-        return [process for process in found if (process.info["environ"] or {}).get(MARKER) == str(self.db)]
+        return [process for process in psutil.process_iter() if self._owns(process)]
+
+    def _owns(self, process: psutil.Process) -> bool:
+        """Under bubblewrap, a bot's private folder shows only among its mounts."""
+        try:
+            signs = process.environ().get("TMPDIR", "")
+            if sys.platform == "linux":
+                signs += Path(f"/proc/{process.pid}/mountinfo").read_text(errors="replace")
+        except (psutil.Error, OSError):
+            return False
+        return self.temporary.name in signs
 
     def check_ended(self, process: "subprocess.Popen[bytes]", occasion: str, *, killed: bool) -> None:
         if process.wait() and not killed:
@@ -172,12 +186,17 @@ def surplus(workers: Sequence[psutil.Process]) -> tuple[int, int]:
     descriptors = processes = 0
     for worker in workers:
         commands: Counter[tuple[str, ...]] = Counter()
+        wrappers = 0
         for pid in family(worker.pid):
             with suppress(psutil.Error):
-                commands[tuple(psutil.Process(pid).cmdline())] += 1
+                member = psutil.Process(pid)
+                if member.name() == "bwrap":
+                    wrappers += 1
+                else:
+                    commands[tuple(member.cmdline())] += 1
         kept = sum(min(count, 2) for command, count in commands.items() if command[:1] == ("./bot",))
         descriptors = max(descriptors, worker.num_fds() - 4 * kept)
-        processes += commands.total() - kept
+        processes += commands.total() - kept + max(wrappers - 2 * kept, 0)  # Two of those wrap a bot.
     return descriptors, processes
 
 
@@ -269,6 +288,7 @@ def soak(folder: Path, options: argparse.Namespace) -> list[str]:
     rarity = max(2 * rounds * (staying - 1) // options.faults, 2)
     players = write_field(folder / "class", options.bots, unruly, rarity, rng)
     flags = [*("--bots", folder / "class", "--game", GAME, "--variant", VARIANT, "--seed", seed)]
+    flags += ["--deals", options.deals]
     flags += ["--move-time", options.move_time, "--memory", "32M"]
     killed, unbroken = (Run(folder / name, flags, options.jobs, misses) for name in ("killed.db", "whole.db"))
     try:

@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import Desk
+from tests.support import Desk, Gate
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -23,6 +23,11 @@ def desk(tmp_path):
     opened = Desk(tmp_path)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def gate(tmp_path):
+    return Gate(tmp_path / "gate")
 
 
 @pytest.hookimpl(wrapper=True)

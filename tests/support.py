@@ -18,6 +18,8 @@ import psutil
 import pytest
 
 import arena
+from arena.core.identity import Deal
+from arena.core.seeds import match_seed, run_seed
 from arena.hosting.sandbox import choice
 from arena.submissions.scratch import remove_tree
 from arena.workers import worker
@@ -47,6 +49,18 @@ for line in sys.stdin:
     elif message["type"] == "end":
         pass
 {end}
+"""
+
+_WAIT = """
+try:
+    with open({seeds!r}) as gate:
+        seeds = gate.read().split()
+    if not seeds or str(message["seed"]) in seeds:
+        with open({file!r}) as gate:
+            while os.path.exists(gate.name):
+                time.sleep(0.02)
+except FileNotFoundError:
+    pass
 """
 
 _GAME = """
@@ -108,6 +122,37 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
     return result
+
+
+def deal_of(round_, *names):
+    """What `Desk.play` deals to these bots."""
+    return Deal(match_seed(run_seed(1, None), names), "quick", round_)
+
+
+class Gate:
+    """Holds a confined bot at a known moment, on any machine. It waits with the gate's file open."""
+
+    def __init__(self, folder):
+        folder.mkdir(exist_ok=True)
+        self._file, self._seeds = folder / "shut", folder / "seeds"
+        self.flags = ("--sandbox-allow", folder)
+        self.code = _WAIT.format(file=str(self._file), seeds=str(self._seeds))
+
+    def shut(self, *seeds):
+        """To those who run `code` at the `start` of a match with one of `seeds`, or else to all."""
+        self._seeds.write_text(" ".join(map(str, seeds)))
+        self._file.touch()
+
+    def open(self):
+        self._file.unlink(missing_ok=True)
+
+    def waiting(self, desk):
+        """The ids of the desk's processes that it holds."""
+        found = set()
+        for process in desk.survivors():
+            with suppress(psutil.Error):
+                found |= {process.pid for each in process.open_files() if each.path == str(self._file)}
+        return found
 
 
 class Desk:

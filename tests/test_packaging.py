@@ -20,7 +20,7 @@ def test_a_wheel_runs_in_an_empty_folder(tmp_path):
         "--no-build-isolation",
         "--no-index",
     ]
-    subprocess.run([*pip, "--no-compile", "--target", site, ROOT], check=True)
+    subprocess.run([*pip, "--target", site, ROOT], check=True)
     assert sorted(path.name.split("-")[0] for path in site.iterdir()) == ["arena", "bin", "tabletop_arena"]
     assert (site / "arena" / "_bundled" / "protocol" / "schemas" / "act.json").is_file()
 

@@ -26,7 +26,7 @@ VARIANTS = [(game, variant) for game in game_names() for variant in game_class(g
 def play(tmp_path, monkeypatch, capsys):
     """Plays in this process against plain bots, and gives what was printed."""
 
-    def play(table, typed, seat=0, rivals=None, judge=None, **code):
+    def play(table, typed, seat=0, rivals=None, judge=None, trust=(), **code):
         monkeypatch.chdir(tmp_path)
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
         Path("rival.py").write_text(bot_source(**code))
@@ -34,7 +34,7 @@ def play(tmp_path, monkeypatch, capsys):
             ["rival.py"] * (rivals or table.players - 1),
             table,
             seat,
-            make_settings("arena.db", pytest.fail, seed="7"),
+            make_settings("arena.db", pytest.fail, seed="7", trust=trust),
             lambda game, names: TerminalPerson(game, names, seat),
             judge=judge,
         )
@@ -102,7 +102,8 @@ def test_undo_takes_back_ready_made_teams_whole(play):
 
 def test_a_hint_comes_from_a_judge_that_has_heard_the_seats_match(play, tmp_path):
     typed = [1, 1, "hint", "hint", "undo", "undo", 2, "hint", *[1] * 200]
-    text = play(make_table("fika", move_time=60), typed, judge=str(write_judge(tmp_path)))
+    judge = str(write_judge(tmp_path))  # Trusted, so that its diary can be read.
+    text = play(make_table("fika", move_time=60), typed, judge=judge, trust=[judge])
     assert text.count("that umpire expects for you:\n   90.0%  1. ") == 3
     requests = [[json.loads(line).get("id") for line in lines[2:]] for lines in heard(tmp_path)]
     assert requests == [[1, 2, 3], [1, 2]]
@@ -110,8 +111,9 @@ def test_a_hint_comes_from_a_judge_that_has_heard_the_seats_match(play, tmp_path
 
 def test_a_judge_that_fails_costs_only_the_hint(play, tmp_path):
     judge = str(write_judge(tmp_path, act="1 / 0"))
-    text = flat(play(make_table("fika", move_time=60), ["hint", *[1] * 200], judge=judge))
+    text = flat(play(make_table("fika", move_time=60), ["hint", *[1] * 200], judge=judge, trust=[judge]))
     assert "There is no hint: the judge umpire@" in text
+    assert "ZeroDivisionError" in text
     assert "Result: " in text
 
 

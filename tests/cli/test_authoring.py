@@ -8,6 +8,8 @@ from itertools import pairwise
 
 import pytest
 
+from tests.support import Desk
+
 FIKA = ("--game", "fika")
 KIT_BOT = """\
 from arena.sdk import run
@@ -19,12 +21,31 @@ run(choose)
 """
 
 
+@pytest.fixture(scope="module")
+def tournament(tmp_path_factory):
+    """The folder in which it was played, and a copy of that."""
+    with Desk(tmp_path_factory.mktemp("played")) as desk:
+        desk.bot("mine", salt=1)
+        desk.run("tournament", *FIKA, "--rounds", 3, "--seed", 1)
+        first = next(match for match in desk.export() if match["bots"] == ["mine", "greedy"])
+    return desk.path, shutil.copytree(desk.path, tmp_path_factory.mktemp("kept") / "copy"), first
+
+
 @pytest.fixture
-def played(desk):
+def desk(request, tmp_path):
+    """With `played`, it is as the tournament left it, and in the same place, since that is stored."""
+    if "played" in request.fixturenames:
+        tmp_path, copy, _ = request.getfixturevalue("tournament")
+        shutil.rmtree(tmp_path)
+        shutil.copytree(copy, tmp_path)
+    with Desk(tmp_path) as opened:
+        yield opened
+
+
+@pytest.fixture
+def played(tournament):
     """The first match of `mine`, after a small tournament."""
-    desk.bot("mine", salt=1)
-    desk.run("tournament", *FIKA, "--rounds", 3, "--seed", 1)
-    return next(match for match in desk.export() if match["bots"] == ["mine", "greedy"])
+    return tournament[2]
 
 
 @pytest.mark.parametrize(("language", "needs"), [("python", "sh"), ("javascript", "node"), ("c", "cc")])
@@ -45,8 +66,8 @@ def test_new_never_overwrites_or_strays(desk, name):
 
 
 def test_check_gives_one_table_for_a_folder(desk):
-    desk.bot("class/good.py", top="import shared")
-    desk.write("class/shared.py", "")
+    desk.bot("class/good/bot.py", top="import shared")
+    desk.write("class/good/shared.py", "")
     desk.bot("class/chatty.py", act='print("thinking...")')
     desk.bot("class/broken.py", top="import no_such_package")
     desk.bot("class/dice.py", start="random.seed()")
@@ -137,14 +158,14 @@ def test_debug_stops_in_pdb_and_breakpoint_works(desk, played):
 
 
 def test_compare_decides_and_gates(desk, played):
-    desk.write("bots/mine.py", "from arena.sdk import run\nrun(lambda request: 999)\n")
+    desk.bot("mine", act="choice = 999")
     arguments = ("compare", "mine", "mine@previous", *FIKA, "--seed", 1, "--format", "json")
     result = json.loads(desk.run(*arguments, "--require", "not-worse", code=1).stdout)
     assert (result["verdict"], result["score"], result["new_faults"]) == ("worse", 0, result["matches"])
     assert 0 < result["interval"][1] < 0.5
     stored = desk.export()
     assert sum(not match["rated"] for match in stored) == result["matches"]
-    assert json.loads(desk.run(*arguments, "--jobs", 1).stdout) == result | {"experiment": 2}
+    assert json.loads(desk.run(*arguments, "--jobs", 1).stdout) == result | {"experiment": 2, "require": None}
     assert desk.export() == stored
     assert (
         "better:" in desk.run("compare", "greedy", "random", *FIKA, "--seed", 1, "--require", "better").stdout

@@ -5,6 +5,8 @@ import json
 import re
 import shutil
 import signal
+from contextlib import chdir
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -14,11 +16,17 @@ from arena.core import UsageError
 from arena.sdk import sample_request, stored_request
 from arena.sdk.opinion import opinion_line
 from benchmarks.review.matches import at_random, store_match
-from tests.authoring.review.judges import write_judge
+from tests.authoring.review import judges
 from tests.sdk.conftest import outbid_installed  # noqa: F401
 from tests.support import ROOT, bot_source, flat, wait_until
 
 KIT_BOT = "from arena.sdk import run\n\ndef choose(request):\n    return 0\n\nrun(choose)\n"
+
+
+def write_judge(folder, **code):
+    """With its diary in whatever folder it runs in, so that it can be confined."""
+    with chdir(folder):
+        return folder / judges.write_judge(Path(), **code)
 
 
 @pytest.fixture

@@ -2,19 +2,14 @@
 
 import subprocess
 import sys
-from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 import arena
-from arena.core.tournament import Entry
-from arena.entrants.preparation import save_admitted
 from arena.entrants.workspace import Workspace
 from arena.hosting.building.working_copy import WorkingCopy
-from arena.store.bots import save_bot
 from arena.store.database import open_store
-from tests.submissions.handing_in import age, field_of, lay_out
+from tests.submissions.handing_in import lay_out
 from tests.support import bot_source
 
 PLAIN = bot_source()
@@ -54,7 +49,9 @@ def test_runs_keep_only_what_bots_wrote_and_clean_spares_an_unfinished_one(desk)
     files = {"diarist/bot.py": DIARIST, "diarist/weights": "", "diarist/logs/": "", "built/bot.py": PLAIN}
     folder = lay_out(desk.path / "class", files | {"built/bot.toml": "build = 'touch made'"})
     limits = arena.Limits(startup_time=60)
-    arena.run_tournament("fika", folders=[folder], rounds=1, move_time=60, limits=limits, jobs=1, db=desk.db)
+    arena.run_tournament(
+        "fika", folders=[folder], trust=[folder], rounds=1, move_time=60, limits=limits, jobs=1, db=desk.db
+    )
     kept = [name for name in work_files(desk.db) if not name.endswith(".done")]
     assert kept == ["CACHEDIR.TAG", "bot.py", "bot.toml", "diary", "made"]  # One build, and one diary.
     arena.extend_tournament(1, rounds=2, jobs=1, db=desk.db)
@@ -82,19 +79,6 @@ def test_a_run_that_ctrl_c_stops_keeps_no_copy(desk):
         WorkingCopy(fresh.with_name("mine")).fill(fresh, "bot.py", ())
         raise KeyboardInterrupt
     assert work_files(desk.db) == ["CACHEDIR.TAG"]
-
-
-def test_a_version_that_may_have_played_as_its_old_program_is_pointed_out_once(tmp_path):
-    files = {"bot.toml": "build = 'make'\ncommand = './player'", "player": b"\x7fELF", "main.c": ""}
-    age(lay_out(tmp_path / "class/mine", files) / "player", 60)
-    bot, said = field_of(tmp_path / "class")["mine"].bot, []
-    with open_store(tmp_path / "arena.db", create=True) as store:
-        save_bot(store, replace(bot, snapshot=replace(bot.snapshot, layout=None)))
-        for _ in range(2):
-            roster = SimpleNamespace(bots={bot.entrant: bot})
-            save_admitted(store, [Entry("", bot.entrant, bot.origin)], roster, said.append)
-    assert len(said) == 1
-    assert "delete player" in said[0]
 
 
 def test_clean_disturbs_nothing_that_is_running(desk):

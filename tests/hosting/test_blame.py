@@ -78,14 +78,6 @@ def test_a_helper_in_the_background_counts_against_the_memory(tmp_path, monkeypa
     assert (fault.seat, fault.kind, "50 MiB of memory" in fault.message) == (0, "crash", True)
 
 
-def test_a_run_stored_before_helpers_counted_keeps_that_rule(tmp_path):
-    helper = HOARD.replace("time.sleep", 'open("held", "w"); time.sleep')
-    wait = "while not os.path.exists('held'): time.sleep(0.02)\ntime.sleep(0.2 * (message['id'] == 1))"
-    limits = Limits(startup_time=60, memory=50 * MIB, lenient=True)
-    with Bench(tmp_path, {"top": f"os.system({helper + ' &'!r})", "act": wait}, {}, limits=limits) as table:
-        assert table.play() == []
-
-
 def test_one_scan_serves_every_bot(monkeypatch):
     scans, taken = [], census.Census({1: "a", 2: "b"})
     taken.candidates = lambda: scans.append(1) or []

@@ -47,7 +47,7 @@ def test_a_late_reply_is_never_taken_for_the_next_move(desk):
     """
     desk.bot("steady")
     desk.bot("late", act=late)
-    desk.play("--move-time", LIMIT, "--jobs", 1, rounds=3)
+    desk.play("--move-time", LIMIT, "--trust", "late", rounds=3)  # So that its file outlasts its process.
     assert [fault.kind for fault in desk.faults("late")] == ["timeout"]
     assert desk.stored() == 6
 
@@ -77,13 +77,12 @@ def test_work_after_the_end_of_a_match_is_not_charged_to_the_next(desk):
     assert (desk.stored(), desk.faults("learner")) == (4, [])
 
 
-def test_a_pause_with_a_reply_on_its_way_is_no_forfeit(desk):
-    asked, woken = desk.path / "asked", desk.path / "woken"
-    wait = f"open({str(asked)!r}, 'w').close()\nwhile not os.path.exists({str(woken)!r}): time.sleep(0.005)"
+def test_a_pause_with_a_reply_on_its_way_is_no_forfeit(desk, gate):
     desk.bot("steady")
-    desk.bot("patient", act=wait)
-    arena = desk.start(*desk.tournament("--move-time", 2, "--jobs", 1))
-    wait_until(asked.exists)
+    desk.bot("patient", act=gate.code)
+    gate.shut()
+    arena = desk.start(*desk.tournament("--move-time", 2, *gate.flags))
+    wait_until(lambda: gate.waiting(desk))
     # As a laptop sleeps: everything stops, and the arena wakes before the bot does.
     everyone = [psutil.Process(arena.pid), *psutil.Process(arena.pid).children(recursive=True)]
     for process in everyone:
@@ -92,7 +91,7 @@ def test_a_pause_with_a_reply_on_its_way_is_no_forfeit(desk):
     for process in everyone:
         process.send_signal(signal.SIGCONT)
     time.sleep(0.1)
-    woken.touch()
+    gate.open()
     arena.communicate()
     assert arena.returncode == 0
     assert [match.faults for match in desk.matches()] == [[], []]

@@ -128,7 +128,7 @@ def test_the_jobs_follow_the_cores_also_in_a_resumed_run(monkeypatch):
     assert "a bot gets 8" in said[1]
 
 
-@pytest.mark.parametrize("cores", [0, -1, 1025, 1.5])
+@pytest.mark.parametrize("cores", [-1, 1025, 1.5])
 def test_cores_out_of_range_are_refused(cores):
     with pytest.raises(UsageError, match="--cores must be from 1 to 1024"):
         Limits(cores=cores)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.hosting.sandbox.mechanisms import path_for
 from tests.support import ROOT, Desk, bot_source, flat, needs
 
 STUBBORN = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(600)"
@@ -36,7 +37,9 @@ def floods(tmp_path_factory):
         yield desk
 
 
-def test_no_descendant_outlives_the_tournament(desk):
+@pytest.mark.parametrize("way", ["usual", pytest.param("landlock", marks=needs("landlock")), "trusted"])
+def test_no_descendant_outlives_the_tournament(desk, way):
+    desk.env["PATH"] = path_for(way, desk.path)
     child = f"[sys.executable, '-S', '-c', {STUBBORN!r}, {str(desk.path / 'child')!r}]"
     desk.write("bots/wrapper/inner.py", bot_source())
     desk.write("bots/wrapper/bot.toml", 'command = "sh run.sh"')
@@ -47,7 +50,7 @@ def test_no_descendant_outlives_the_tournament(desk):
     desk.bot("runaway", top=f"import subprocess; subprocess.Popen({child}, env={{}}, start_new_session=True)")
     desk.bot("orphaner", top=f"import subprocess; subprocess.Popen({child})", act="os._exit(4)")
     desk.bot("lingerer", top="import atexit; atexit.register(time.sleep, 600)")
-    desk.play("--gauntlet", "daemon")
+    desk.play("--gauntlet", "daemon", *("--trust", "bots") * (way == "trusted"))
     left = desk.survivors()
     for process in left:
         process.kill()

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from textwrap import indent
 
 import pytest
 
@@ -29,10 +30,9 @@ def knobs(desk):
 
 
 def test_values_make_an_entrant_that_resumes_replays_and_debugs(knobs):
-    knobs.write("built/bot.py", (knobs.path / "bots/mine.py").read_text())
-    knobs.write(
-        "built/bot.toml", f"build = ['sh', '-c', 'echo >> {knobs.path}/builds']\ncommand = 'python bot.py'"
-    )
+    knobs.bot("built/bot.py", **KNOBS, start="print(open('stamp').read().strip(), file=sys.stderr)")
+    stamp = "echo build $(od -An -N8 -tx8 /dev/urandom) > stamp"
+    knobs.write("built/bot.toml", f"build = ['sh', '-c', '{stamp}']\ncommand = 'python bot.py'")
     knobs.bot("bots/odd:care=1.py", **KNOBS)
     bots = ["built:spare=0,care=1.0", "built:care=.5", "built", "bots/odd:care=1.py"]
     knobs.play(*(word for bot in bots for word in ("--bot", bot)))
@@ -44,7 +44,8 @@ def test_values_make_an_entrant_that_resumes_replays_and_debugs(knobs):
         "built": "told {}",
         "odd_care=1": "told {}",
     }
-    assert (knobs.path / "builds").read_text() == "\n"
+    said = {line for (log,) in knobs.query("SELECT stderr FROM logs") for line in log.splitlines()}
+    assert sum(line.startswith("build ") for line in said) == 1
     match = next(match for match in knobs.matches() if match.bots == ["built:care=1,spare=0", "odd_care=1"])
     assert "differs" not in knobs.run("debug", match.id, "--seat", 0).stdout
     other = knobs.run("debug", match.id, "--bot", "built@current:care=0").stderr
@@ -83,26 +84,23 @@ def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
     ],
     ids=["tune", "compare"],
 )
-def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, command, stop):
-    # Three seatings have 180 matches at most, so by then the comparison has a whole round.
-    hold = f"""
-        with open('{knobs.path}/starts', 'a') as starts: starts.write('.')
-        while os.path.getsize(starts.name) > 185 and os.path.exists('{knobs.path}/hold'): time.sleep(0.05)
-    """
-    knobs.bot("mine", **KNOBS, start=hold)
-    knobs.write("hold", "")
-    running = knobs.start(*command, *QUICK, "--jobs", 1)
-    wait_until(knobs.stored)
+def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, gate, command, stop):
+    # A comparison is held in one match, of its last round, so that the other worker plays whole rounds.
+    knobs.bot("mine", **KNOBS, start="if care != 1:" + indent(gate.code, " "))
+    whole = json.loads(
+        knobs.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 1).stdout
+    )
+    deals = sorted((match.deal for match in knobs.matches("whole.db")), key=lambda deal: deal.round)
+    gate.shut(deals[-1 if command[0] == "compare" else len(deals) // 3].bot_seed(1))
+    running = knobs.start(*command, *QUICK, *gate.flags, "--jobs", 2)
+    wait_until(lambda: knobs.stored() and gate.waiting(knobs))
     if stop == signal.SIGINT:
         assert any("95% range" in line for line in running.stderr)
     running.send_signal(stop)
     shown, said = running.communicate(timeout=60)
     if stop == signal.SIGINT:
         assert (running.returncode, "95% range" in flat(shown), "arena resume" in said) == (130, True, True)
-    (knobs.path / "hold").unlink()
-    whole = json.loads(
-        knobs.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 2).stdout
-    )
+    gate.open()
     knobs.write("bots/mine.py", "edited since")
     resumed = knobs.run("resume", "--format", "json")
     assert json.loads(resumed.stdout) == whole
@@ -114,6 +112,22 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, command, sto
     assert whole.get("idle", ["spare"]) == ["spare"]
     assert [each["bot"] for each in whole.get("opponents", [{"bot": "random"}])] == ["random"]
     assert (arena.read_ratings(db=knobs.db), arena.resume_experiment(db=knobs.db)) == ([], None)
+
+
+@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (100, "better", 0)])
+def test_a_resumed_comparison_exits_as_require_says(knobs, gate, rounds, verdict, code):
+    knobs.bot("mine", start=gate.code)
+    knobs.bot("wild", act="choice = -1")
+    command = ("compare", "mine", "wild", *QUICK, "--require", "better", "--max-rounds", rounds, "--jobs", 1)
+    whole = knobs.run(*command, "--format", "json", "--db", "whole.db", code=code).stdout
+    gate.shut(knobs.matches("whole.db")[-1].deal.bot_seed(0))
+    running = knobs.start(*command, *gate.flags)
+    wait_until(lambda: knobs.stored() and gate.waiting(knobs))
+    running.kill()
+    running.communicate()
+    gate.open()
+    assert knobs.run("resume", "--format", "json", code=code).stdout == whole
+    assert json.loads(whole)["verdict"] == verdict
 
 
 def test_a_search_that_ends_where_it_began_keeps_the_start(knobs):

@@ -8,43 +8,45 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from arena.core.identity import Deal
-from tests.support import Desk, wait_until
+from tests.hosting.sandbox.mechanisms import path_for
+from tests.support import Desk, Gate, deal_of, needs, wait_until
 
 ROUNDS = 12
-# The bot waits at the seed that `hold` names, so a kill finds the run at a known round on any machine.
-HOLD = """
-import pathlib
-hold = pathlib.Path(os.environ["ARENA_TEST_FOLDER"], "hold")
-if hold.exists() and hold.read_text() == str(message["seed"]):
-    hold.with_name("held").touch()
-    while hold.exists():
-        time.sleep(0.02)
-"""
+# Bubblewrap ends a bot's processes by itself, while under Landlock that is left to the arena.
+MECHANISMS = ["usual", pytest.param("landlock", marks=needs("landlock"))]
 
 
-def enrol(desk):
+@pytest.fixture(scope="module")
+def gate(tmp_path_factory):
+    """One for all desks, since its path is part of the holder's version."""
+    return Gate(tmp_path_factory.mktemp("gate"))
+
+
+def enrol(desk, gate):
     child = "if not os.fork(): os.setsid(); os.close(1); os.close(2); time.sleep(600)"
-    desk.bot("holder", top=child, start=HOLD)
+    desk.bot("holder", top=child, start=gate.code)
     desk.bot("flaky", act="if random.random() < 0.05: sys.exit(3)", salt=1)
     desk.bot("hopeless", act="choice = -1")
 
 
 @pytest.fixture(scope="module")
-def unbroken(tmp_path_factory):
+def unbroken(tmp_path_factory, gate):
     with Desk(tmp_path_factory.mktemp("unbroken")) as desk:
-        enrol(desk)
+        enrol(desk, gate)
         desk.play(rounds=ROUNDS)
         assert desk.standings()["hopeless"].status == "withdrawn"
         return desk.outcome()
 
 
-def start_and_hold(desk, command, round_):
-    hold = desk.write("hold", str(Deal("1", "quick", round_).bot_seed(0)))
-    (desk.path / "held").unlink(missing_ok=True)
-    arena = desk.start(*command, start_new_session=True)
-    wait_until(lambda: (desk.path / "held").exists() and desk.stored())
-    return arena, hold
+def heed_hangups():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may be running under nohup.
+
+
+def start_and_hold(desk, gate, command, round_, rival="flaky"):
+    gate.shut(*(deal_of(later, "holder", rival).bot_seed(0) for later in range(round_, ROUNDS)))
+    arena = desk.start(*command, start_new_session=True, preexec_fn=heed_hangups)
+    wait_until(lambda: desk.stored() and gate.waiting(desk))
+    return arena
 
 
 def kill_with_workers(desk, arena):
@@ -63,11 +65,13 @@ KILLS = {
 }
 
 
-def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, unbroken):
-    enrol(desk)
-    command = desk.tournament("--jobs", 2, rounds=ROUNDS)
+@pytest.mark.parametrize("mechanism", MECHANISMS)
+def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbroken, mechanism):
+    desk.env["PATH"] = path_for(mechanism, desk.path)
+    enrol(desk, gate)
+    command = desk.tournament("--jobs", 2, *gate.flags, rounds=ROUNDS)
     for number, (way, (kill, code)) in enumerate(KILLS.items()):
-        arena, hold = start_and_hold(desk, command, 2 * number + 1)
+        arena = start_and_hold(desk, gate, command, 2 * number + 1)
         kill(desk, arena)
         stdout, stderr = arena.communicate(timeout=50)  # Less than a move's time.
         assert arena.returncode == code, way
@@ -81,21 +85,21 @@ def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, unbroken):
         (desk.path / "bots/holder.py").unlink(missing_ok=True)
         command = ["resume", "--jobs", 1 + number % 2]
     assert desk.outcome() != unbroken
-    hold.unlink()
+    gate.open()
     shutil.rmtree(desk.path / "results/arena.db-work")  # The database alone is enough.
     desk.run("resume")
     assert desk.outcome() == unbroken
 
 
-def test_killed_workers_are_replaced_and_an_edit_changes_nothing(desk, unbroken):
-    enrol(desk)
-    arena, hold = start_and_hold(desk, desk.tournament(rounds=ROUNDS), 5)
+def test_killed_workers_are_replaced_and_an_edit_changes_nothing(desk, gate, unbroken):
+    enrol(desk, gate)
+    arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, rounds=ROUNDS), 5)
     desk.write("bots/flaky.py", "an edit, which the snapshot does not see")
     assert "is running now" in desk.run("resume", code=2).stderr
     assert "running" in desk.run("tournaments").stdout
     for worker in desk.workers():
         worker.kill()
-    hold.unlink()
+    gate.open()
     arena.communicate()
     assert arena.returncode == 0
     assert desk.outcome() == unbroken
@@ -112,8 +116,8 @@ def advice_at_an_early_ctrl_c(desk, *command):
     return advice
 
 
-def test_ctrl_c_as_the_plan_is_printed_says_how_to_go_on_with_that_very_run(desk):
-    enrol(desk)
+def test_ctrl_c_as_the_plan_is_printed_says_how_to_go_on_with_that_very_run(desk, gate):
+    enrol(desk, gate)
     for seed in (1, 2):
         command = desk.tournament("--seed", seed, rounds=10_000_000)
         assert advice_at_an_early_ctrl_c(desk, *command).startswith("arena resume")
@@ -121,30 +125,41 @@ def test_ctrl_c_as_the_plan_is_printed_says_how_to_go_on_with_that_very_run(desk
     assert advice_at_an_early_ctrl_c(desk, "resume", "--tournament", 1) == "arena resume --tournament 1"
 
 
+def is_running(desk, *command):
+    for process in desk.survivors():
+        with suppress(psutil.Error):
+            if process.cmdline() == list(command):
+                return True
+    return False
+
+
+@pytest.mark.parametrize("mechanism", [*MECHANISMS, "trusted"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_a_kill_during_a_build_or_a_first_start_leaves_no_process(desk, number):
-    desk.bot("slow", top=f"open({str(desk.path / 'starting')!r}, 'w'); time.sleep(600)")
-    desk.write("bots/built/bot.toml", f"command = './bot'\nbuild = 'touch {desk.path}/building; sleep 600'")
-    arena = desk.start(*desk.tournament("--jobs", 2))
-    wait_until(lambda: (desk.path / "starting").exists() and (desk.path / "building").exists())
+def test_a_kill_during_a_build_or_a_first_start_leaves_no_process(desk, number, mechanism):
+    desk.env["PATH"] = path_for(mechanism, desk.path)
+    # It also shows that `survivors` finds a child with no environment, and no path in its command line.
+    desk.bot("slow", top="import subprocess; subprocess.run(['/bin/sleep', '601'], env={})")
+    desk.write("bots/built/bot.toml", "command = './bot'\nbuild = 'sleep 602; true'")
+    arena = desk.start(*desk.tournament("--jobs", 2, *("--trust", "bots") * (mechanism == "trusted")))
+    wait_until(lambda: is_running(desk, "/bin/sleep", "601") and is_running(desk, "sleep", "602"))
     arena.send_signal(number)
     assert "Traceback" not in arena.communicate(timeout=50)[1]
     assert arena.returncode == (130 if number == signal.SIGINT else -9)
     wait_until(lambda: not desk.survivors())
 
 
-def interrupted(desk):
-    arena, hold = start_and_hold(desk, desk.tournament(rounds=ROUNDS), 5)
+def interrupted(desk, gate, rival, *flags):
+    arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, *flags, rounds=ROUNDS), 5, rival)
     arena.kill()
     arena.communicate()
-    hold.unlink()
+    gate.open()
     wait_until(lambda: not desk.survivors())
 
 
-def test_a_file_that_the_kill_left_half_written_does_not_block_resume(desk):
-    desk.bot("holder", start=HOLD)
+def test_a_file_that_the_kill_left_half_written_does_not_block_resume(desk, gate):
+    desk.bot("holder", start=gate.code)
     desk.bot("learner", top="if os.path.exists('memory.json'): json.load(open('memory.json'))")
-    interrupted(desk)
+    interrupted(desk, gate, "learner", "--trust", "learner")
     (copy,) = desk.path.glob("results/arena.db-work/tournament-1/learner-*")
     (copy / "memory.json").write_text('{"half')
     assert "learner" in desk.run("resume").stderr
@@ -152,11 +167,11 @@ def test_a_file_that_the_kill_left_half_written_does_not_block_resume(desk):
     assert len(list(desk.path.glob("results/arena.db-work/tournament-1/*/memory.json"))) == 1
 
 
-def test_a_lost_runtime_stops_resume_and_costs_no_match(desk):
+def test_a_lost_runtime_stops_resume_and_costs_no_match(desk, gate):
     runtime = desk.write("runtime/library", "")
-    desk.bot("holder", start=HOLD)
+    desk.bot("holder", start=gate.code)
     desk.bot("needy", top=f"open({str(runtime)!r})")
-    interrupted(desk)
+    interrupted(desk, gate, "needy", "--sandbox-allow", runtime.parent)
     runtime.unlink()
     assert "needy no longer starts here" in desk.run("resume", code=1).stderr
     runtime.touch()
@@ -164,14 +179,15 @@ def test_a_lost_runtime_stops_resume_and_costs_no_match(desk):
     assert (desk.stored(), desk.faults("needy")) == (2 * ROUNDS, [])
 
 
-def test_a_bot_that_had_stopped_starting_before_the_kill_does_not_block_resume(desk):
-    desk.bot("holder", start=HOLD)
+def test_a_bot_that_had_stopped_starting_before_the_kill_does_not_block_resume(desk, gate):
+    desk.bot("holder", start=gate.code)
     desk.bot("other")
     desk.bot("once", top=f"open({str(desk.path / 'started')!r}, 'x')")
-    arena, hold = start_and_hold(desk, desk.tournament("--jobs", 3, rounds=ROUNDS), 5)
+    command = desk.tournament("--jobs", 3, "--trust", "once", *gate.flags, rounds=ROUNDS)
+    arena = start_and_hold(desk, gate, command, 5, "other")
     wait_until(lambda: desk.query("SELECT * FROM faults"))
     arena.kill()
-    hold.unlink()
+    gate.open()
     arena.communicate()
     desk.run("resume")
     assert desk.standings()["once"].status == "withdrawn"

@@ -1,9 +1,8 @@
-from arena.core.identity import Deal
-from tests.support import flat
+from tests.support import deal_of, flat
 
 # It knows a round by its seed, so it repeats. Its streaks are 4, 8 and 10 long, and then it plays well.
 GOOD_SEEDS = {
-    Deal("1", "quick", round_).bot_seed(seat) for round_ in (2, 7, *range(13, 20)) for seat in (0, 1)
+    deal_of(round_, "steady", "moody").bot_seed(seat) for round_ in (2, 7, *range(13, 20)) for seat in (0, 1)
 }
 
 

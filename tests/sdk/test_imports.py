@@ -1,6 +1,7 @@
 """A bot's own environment has none of the arena's dependencies."""
 
 import ast
+import subprocess
 import sys
 
 from tests.support import ROOT
@@ -17,5 +18,20 @@ def imported_by(path):
 def test_what_a_bot_may_import_needs_only_the_standard_library():
     folders = [ROOT / "arena" / name for name in ("core", "referee", "games", "sdk")]
     files = [path for folder in folders for path in folder.rglob("*.py")]
+    files.remove(ROOT / "arena/core/decoding.py")  # It loads its library only to read a user's file.
     used = {name.partition(".")[0] for path in files for name in imported_by(path)}
     assert used - sys.stdlib_module_names == {"arena"}
+
+
+def test_every_game_is_played_with_only_the_standard_library():
+    code = """
+import sys
+from arena.games import registry
+games = registry.game_names()
+sys.path[:] = [each for each in sys.path if not each.endswith("-packages")]
+from arena.sdk import play_match
+bots = [lambda request: request.rng.choice(request.legal)] * 2
+print([len(play_match(game, bots).ranks) for game in games])
+"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[2, 2, 2]\n", "")

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from random import Random
 
 import pytest
@@ -80,14 +78,11 @@ def test_a_sample_that_never_comes_says_why():
         sample_request("outbid", seat=2)
 
 
-def test_a_match_goes_as_it_does_in_a_tournament(tmp_path):
-    def arena(line):
-        command = [sys.executable, "-m", "arena", *line.split()]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
-
-    (tmp_path / "first.py").write_text("from arena.sdk import run\nrun(lambda request: 0)\n")
-    arena("tournament --game dicy-cards --bot random --bot first.py --rounds 2 --seed 7 --jobs 1")
-    matches = [json.loads(line) for line in arena("export --format jsonl").splitlines()]
+def test_a_match_goes_as_it_does_in_a_tournament(desk):
+    desk.write("first.py", "from arena.sdk import run\nrun(lambda request: 0)\n")
+    field = ("--game", "dicy-cards", "--bot", "random", "--bot", "first.py")
+    desk.run("tournament", *field, "--rounds", 2, "--seed", 7, "--deals", "shared", "--jobs", 1)
+    matches = desk.export()
     bots = {"first": first, "random": lambda request: request.rng.choice(request.legal)}
     assert len(matches) == 4
     for match in matches:

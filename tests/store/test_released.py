@@ -1,9 +1,12 @@
 """Databases that releases wrote. Their files are never regenerated."""
 
+import json
 import lzma
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+
+from tests.support import needs
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -12,6 +15,11 @@ def restore(desk, sql):
     desk.db.parent.mkdir()
     with closing(sqlite3.connect(desk.db)) as connection:
         connection.executescript(sql)
+
+
+def line_of(match):
+    kinds = [fault["kind"] for fault in match["faults"]]
+    return f"{match['id']} {match['ranks']} {match['scores']} {match['decisions']} {kinds}"
 
 
 def test_a_database_of_schema_1_opens_whole(desk):
@@ -30,11 +38,7 @@ def test_a_killed_run_of_schema_1_resumes_to_what_that_release_played_unbroken(d
     assert f"{before} matches replayed as stored" in desk.run("verify").stdout
     desk.run("resume")
     assert desk.stored() > 2 * before
-    matches = [
-        f"{row['id']} {row['ranks']} {row['scores']} {row['decisions']} "
-        f"{[each['kind'] for each in row['faults']]}"
-        for row in desk.export("--tournament", 1)
-    ]
+    matches = map(line_of, desk.export("--tournament", 1))
     ratings = [f"{row['game']} {row['bot']} {row['mu']:.6f} {row['matches']}" for row in desk.ratings()]
     assert [*matches, *ratings] == (RELEASED / "schema-1-stopped.txt").read_text().splitlines()
     desk.run("verify")
@@ -57,3 +61,34 @@ def test_released_ratings_gain_their_scores_on_opening(desk):
     shown = sorted(desk.ratings("--all-versions"), key=lambda row: row["game"])
     assert stored == [(row["game"], row["bot"], row["score"]) for row in shown]
     desk.run("verify")
+
+
+@needs("sandbox")
+def test_stopped_runs_of_schema_2_resume_confined_to_what_that_release_played_unbroken(desk):
+    """A tournament with --sandbox, one with two gauntlets, a comparison and a tuning, each one killed.
+
+    Their bots refuse to start if they see a desk's environment.
+    """
+    restore(desk, lzma.decompress((RELEASED / "schema-2-stopped.sql.xz").read_bytes()).decode())
+    unbroken = json.loads((RELEASED / "schema-2-stopped.json").read_text())
+    before = desk.query("SELECT id, choices, ranks FROM matches ORDER BY id")
+    assert "21 matches replayed as stored" in desk.run("verify").stdout
+    assert desk.query("SELECT id, choices, ranks FROM matches ORDER BY id") == before
+    stored = desk.query("SELECT json_extract(access, '$.strict'), gauntlet FROM tournaments ORDER BY id")
+    gauntlets = [(strict, [name for name, _ in json.loads(gauntlet)]) for strict, gauntlet in stored]
+    assert gauntlets == [(True, []), (False, ["ana", "ben"])]
+
+    for number, ratings in enumerate(unbroken["ratings"], 1):
+        desk.run("resume", "--tournament", number, "--jobs", 1)
+        rows = desk.standings(tournament=number).values()
+        assert sorted([row.bot, round(row.mu, 6), row.matches, row.faults] for row in rows) == ratings
+    for number, result in enumerate(unbroken["experiments"], 1):
+        resumed = desk.run("resume", "--experiment", number, "--format", "json", "--jobs", 1)
+        assert as_much_of(json.loads(resumed.stdout), result) == result
+    assert sorted(map(line_of, desk.export())) == unbroken["matches"]
+    assert "nothing to resume" in desk.run("resume").stderr
+
+
+def as_much_of(new, old):
+    """Without the fields that were added since."""
+    return {name: as_much_of(new[name], old[name]) for name in old} if isinstance(old, dict) else new

@@ -34,7 +34,7 @@ def record(desk, *arguments):
     desk.write("bots/recorder.py", RECORDER)
     folder = desk.path / "traffic"
     folder.mkdir()
-    desk.run(*arguments, env={"TRAFFIC": str(folder)})
+    desk.run(*arguments, "--trust", "recorder", env={"TRAFFIC": str(folder)})
     return [text for path in folder.iterdir() if '"start"' in (text := path.read_text())]
 
 

@@ -12,17 +12,21 @@ from contextlib import closing
 import pytest
 
 import arena
-from tests.support import ROOT, Desk, wait_until
+from tests.support import ROOT, Desk, needs, wait_until
 
 pytest.importorskip("distributed")
 
 FIKA = ("tournament", "--game", "fika", "--seed", 1)
 FAREWELL = "import atexit; atexit.register(print, 'bye', file=sys.stderr)"
-# While the file is there, the bot marks that it is in mid-match, and waits.
-PAUSE = """
-    while os.path.exists({gate!r}):
-        open({gate!r} + "-" + str(os.getpid()), "w").close()
-        time.sleep(0.02)
+REACH = """
+    reached = ["variable"] * ("ON_A_WORKER" in os.environ)
+    for path, mode in (({notes!r}, "r"), ({mark!r}, "a")):
+        try:
+            open(path, mode).close()
+            reached.append(mode)
+        except OSError:
+            pass
+    print("reached", reached, file=sys.stderr)
 """
 
 
@@ -61,6 +65,14 @@ class Farm(Desk):
         return [process for process in self.survivors() if "launcher.py" in " ".join(process.cmdline())]
 
 
+@pytest.fixture(scope="module")
+def staffed(tmp_path_factory):
+    """For the tests that leave its workers as they are."""
+    with Farm(tmp_path_factory.mktemp("staffed")) as farm:
+        farm.add_workers(2, env={"ON_A_WORKER": "1"})
+        yield farm
+
+
 @pytest.fixture
 def farm(tmp_path_factory):
     opened = Farm(tmp_path_factory.mktemp("farm"))
@@ -72,46 +84,59 @@ def results(desk, db):
     return desk.export("--db", db), desk.ratings("--db", db)
 
 
-def waiting_bots(gate):
-    return len(list(gate.parent.glob(gate.name + "-*")))
-
-
-def test_a_cluster_gives_the_results_of_a_local_run(desk, farm):
-    farm.add_workers(2)
+def test_a_cluster_gives_the_results_of_a_local_run(desk, staffed):
     desk.bot("wild", act="choice = 999")
     desk.bot("bots/built/main.py", top=f"assert open('made').read()\n{FAREWELL}")
-    desk.write("bots/built/bot.toml", 'build = "pwd > made"')
+    desk.write("bots/built/bot.toml", 'build = "echo yes > made"')
     deck = desk.write("deck.toml", desk.run("dice-girls", "deck").stdout)
     run = ("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--seed", 1, "--rounds", 4)
-    run += ("--deals", "fresh")
     desk.run(*run, "--db", "local.db")
-    assert "wild was withdrawn" in desk.run(*run, "--db", "far.db", "--cluster", farm.address).stdout
+    assert "wild was withdrawn" in desk.run(*run, "--db", "far.db", "--cluster", staffed.address).stdout
     assert results(desk, "far.db") == results(desk, "local.db")
-    assert list(farm.path.glob("**/arena-builds/*/made")), "the workers build the bots themselves"
+    assert list(staffed.path.glob("**/arena-builds/*/made")), "the workers build the bots themselves"
     assert "bye" in desk.run("logs", "built", "--db", "far.db").stdout
 
 
-def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, farm):
-    gate = desk.write("gate", "")
-    desk.bot("mine", act=PAUSE.format(gate=str(gate)))
-    run = (*FIKA, "--rounds", 6, "--move-time", 600, "--bot", "mine", "--bot", "random")
+@needs("sandbox")
+def test_a_bot_on_a_worker_is_confined_unless_it_is_trusted(desk, staffed):
+    notes = staffed.write("notes.txt", "the worker's own")
+    for name in ("stranger", "friend"):
+        desk.bot(name, start=REACH.format(notes=str(notes), mark=str(staffed.path / name)))
+    run = (*FIKA, "--rounds", 1, "--bots", "bots", "--move-time", 60, "--cluster", staffed.address)
+    desk.run(*run, "--trust", "friend")
+    told = {
+        (bot, line) for bot, log in desk.query("SELECT bot, stderr FROM logs") for line in log.splitlines()
+    }
+    assert told == {("stranger", "reached []"), ("friend", "reached ['variable', 'r', 'a']")}
+    assert [(staffed.path / name).exists() for name in ("stranger", "friend")] == [False, True]
+
+
+def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, farm, gate):
+    def ever_held():
+        held.update(gate.waiting(farm))
+        return len(held)
+
+    held = set()
+    gate.shut()
+    desk.bot("mine", act=gate.code)
+    run = (*FIKA, "--rounds", 6, "--move-time", 600, "--bot", "mine", "--bot", "random", *gate.flags)
     first, _ = farm.add_workers(2)
     process = desk.start(*run, "--cluster", farm.address)
-    wait_until(lambda: waiting_bots(gate) == 2)
+    wait_until(lambda: ever_held() == 2)
     first.kill()
     farm.add_workers()
-    wait_until(lambda: waiting_bots(gate) == 3)
+    wait_until(lambda: ever_held() == 3)
     process.send_signal(signal.SIGINT)
     assert f"arena resume --tournament 1 --cluster {farm.address}" in process.communicate()[1]
     assert process.returncode == 130
     wait_until(lambda: not farm.bots())
 
     process = desk.start("resume", "--cluster", farm.address)
-    wait_until(lambda: waiting_bots(gate) == 5)
+    wait_until(lambda: ever_held() == 5)
     process.kill()
     wait_until(lambda: not farm.bots())
 
-    gate.unlink()
+    gate.open()
     desk.run("resume", "--cluster", farm.address)
     desk.run(*run, "--db", "local.db")
     assert results(desk, desk.db) == results(desk, "local.db")
@@ -119,10 +144,9 @@ def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, farm):
     assert not farm.bots()
 
 
-def test_a_worker_without_a_bots_runtime_costs_the_bot_nothing(desk, farm):
-    farm.add_workers(env={"BROKEN": "1"})
-    desk.bot("mine", top='assert "BROKEN" not in os.environ')
-    run = desk.run(*FIKA, "--rounds", 1, "--cluster", farm.address, code=1)
+def test_a_worker_without_a_bots_runtime_costs_the_bot_nothing(desk, staffed):
+    desk.bot("mine", top='assert "ON_A_WORKER" not in os.environ')
+    run = desk.run(*FIKA, "--rounds", 1, "--trust", "mine", "--cluster", staffed.address, code=1)
     assert "mine does not start" in run.stderr
     with closing(sqlite3.connect(desk.db)) as connection:
         assert connection.execute("SELECT count(*) FROM faults").fetchone() == (0,)
@@ -153,9 +177,8 @@ def test_an_unreachable_scheduler_or_a_missing_extra_is_refused(desk):
     assert "`cluster` extra" in run.stderr
 
 
-def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(desk, farm, monkeypatch):
-    farm.add_workers()
+def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(desk, staffed, monkeypatch):
     monkeypatch.setattr("platform.python_version", lambda: "3.99.1")
     monkeypatch.delattr("distributed.Client.run")
     with pytest.raises(arena.UsageError, match=rf"has Python 3\.{sys.version_info[1]}\..*this is 3\.99\.1"):
-        arena.run_tournament("fika", cluster=farm.address, db=desk.db)
+        arena.run_tournament("fika", cluster=staffed.address, db=desk.db)

@@ -6,12 +6,11 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from arena.core.identity import Deal
-from tests.support import Desk, wait_until
+from tests.support import Desk, deal_of, wait_until
 
 ROUNDS = 20
 BAD_ROUND = 15
-BAD_LUCK = Deal("1", "quick", BAD_ROUND).chance().below(1000, "luck")
+BAD_LUCK = deal_of(BAD_ROUND, "one", "two").chance().below(1000, "luck")
 IMPATIENT = """
 import time
 from arena.hosting import stuck

@@ -5,12 +5,13 @@ from collections import Counter
 
 # In sh, which starts quickly. It logs its process and the seed of each `start`, and says goodbye.
 BOT = r"""#!/bin/sh
+me=$(od -An -N8 -tx8 /dev/urandom)  # Confined processes may all have the same id.
 while read -r line; do case $line in
   '{"type":"hello"'*) echo '{"type":"ready"}';;
-  '{"type":"start"'*) seed=${line##*:}; echo "$$ ${seed%?}" >&2;;
+  '{"type":"start"'*) seed=${line##*:}; echo "$me ${seed%?}" >&2;;
   '{"type":"act"'*) id=${line#*\"id\":}; echo "{\"id\":${id%%,*},\"choice\":$((${seed%?} % 2))}";;
 esac; done
-echo "$$ bye" >&2
+echo "$me bye" >&2
 """
 
 
@@ -21,7 +22,7 @@ def few_descriptors():
 def test_no_process_sees_a_deal_twice_and_neither_jobs_nor_descriptors_change_a_result(desk):
     for name in "abcdefgh":
         desk.write(f"bots/{name}.sh", BOT)
-    desk.play("--deals", "fresh", "--jobs", 2, rounds=2)
+    desk.play("--jobs", 2, rounds=2)
     deals = {str(match.deal.bot_seed(seat)): match.deal for match in desk.matches() for seat in (0, 1)}
     told = [line.split() for (log,) in desk.query("SELECT stderr FROM logs") for line in log.splitlines()]
     served = Counter((process, deals[seed]) for process, seed in told if seed != "bye")
@@ -30,5 +31,5 @@ def test_no_process_sees_a_deal_twice_and_neither_jobs_nor_descriptors_change_a_
     assert len(processes) <= 40  # It would be 112 if each served one seating.
     assert processes == {process for process, word in told if word == "bye"}
     assert desk.survivors() == []
-    desk.play("--deals", "fresh", "--db", "cramped.db", rounds=2, preexec_fn=few_descriptors)
+    desk.play("--db", "cramped.db", rounds=2, preexec_fn=few_descriptors)
     assert desk.outcome("cramped.db") == desk.outcome()
