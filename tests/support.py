@@ -117,10 +117,11 @@ def flat(text):
 
 
 def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
+    deadline, asked = time.monotonic() + seconds, time.thread_time()
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
+        time.sleep(0.05 + min(10 * (time.thread_time() - asked), 0.25))  # Looking for processes is costly.
+        asked = time.thread_time()
     return result
 
 

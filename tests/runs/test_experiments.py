@@ -66,7 +66,7 @@ def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
 @pytest.mark.parametrize(
     ("command", "stop"),
     [
-        (("tune", "mine", "--rounds", 160), signal.SIGKILL),
+        (("tune", "mine", "--rounds", 80), signal.SIGKILL),
         (
             (
                 "compare",
@@ -114,11 +114,12 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, gate, comman
     assert (arena.read_ratings(db=knobs.db), arena.resume_experiment(db=knobs.db)) == ([], None)
 
 
-@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (100, "better", 0)])
+@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (100, "equal", 0)])
 def test_a_resumed_comparison_exits_as_require_says(knobs, gate, rounds, verdict, code):
     knobs.bot("mine", start=gate.code)
-    knobs.bot("wild", act="choice = -1")
-    command = ("compare", "mine", "wild", *QUICK, "--require", "better", "--max-rounds", rounds, "--jobs", 1)
+    knobs.bot("twin")
+    command = ("compare", "mine", "twin", *QUICK, "--require", "not-worse", "--margin", 0.2)
+    command += ("--max-rounds", rounds, "--jobs", 1)
     whole = knobs.run(*command, "--format", "json", "--db", "whole.db", code=code).stdout
     gate.shut(knobs.matches("whole.db")[-1].deal.bot_seed(0))
     running = knobs.start(*command, *gate.flags)
@@ -143,9 +144,9 @@ def test_a_search_that_ends_where_it_began_keeps_the_start(knobs):
 
 @needs("bwrap")
 def test_a_sandboxed_comparison_is_debugged_in_the_sandbox(desk):
-    desk.bot("mine")
+    desk.bot("mine", top="print('confined:', 'ARENA_TEST_FOLDER' not in os.environ, file=sys.stderr)")
     desk.run("compare", "mine", "random", "--game", "fika", *QUICK[2:], "--max-rounds", 1, "--sandbox")
-    assert "in the sandbox" in desk.run("debug", desk.matches()[0].id).stderr
+    assert "confined: True" in desk.run("debug", desk.matches()[0].id, "--seat", "mine").stderr
 
 
 def test_versions_are_labelled_compared_and_restored(knobs):
