@@ -49,8 +49,7 @@ def as_confined(store: Store, match: Match, settings: Settings) -> Settings:
     """A match's bots see the folders that they saw in its run. Trust is not passed on."""
     run = find_tournament(store, match.tournament) if match.tournament else None
     theirs = run.access if run else access_of_experiment(store, match)
-    settings = replace(settings, access=settings.access | Access(theirs.allowed))
-    return settings.with_fields(run.folders if run else ())
+    return replace(settings, access=settings.access | Access(theirs.allowed))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """One match between a person and bots. It stores nothing and leaves nothing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from arena.authoring.blame import blaming_game
@@ -14,11 +14,12 @@ from arena.core.records import Entrant, Fault, Match, Table, labels_of, match_id
 from arena.core.reference import parse_reference
 from arena.core.settings import Settings
 from arena.core.text import counted
-from arena.entrants.preparation import seat_bots
+from arena.entrants.preparation import open_finder, seat_bots
 from arena.games.registry import open_game
 from arena.hosting.containment.warden import Warden
 from arena.hosting.host import Host
 from arena.hosting.stuck import GameWatch
+from arena.hosting.trust import trust_of
 from arena.referee.narration import Narrator, Step
 from arena.referee.referee import Question, Referee
 from arena.store.database import open_store
@@ -103,6 +104,10 @@ def play_with_person(
             f"not {len(bots)}; name fewer{', or raise --players' * (past is None)}"
         )
     typed = [*bots, *[_DEFAULT_RIVAL] * (room - len(bots))]
+    with open_finder(settings) as finder:  # --trust may name a rival or the judge, which start apart.
+        named = [finder.find(each).bot for each in (*typed, *filter(None, [judge]))] if settings.trust else []
+    places = trust_of(settings, {bot.origin: bot.name for bot in named}).places
+    settings = replace(settings, trust=(), standing_trust=list(map(str, places)))
     past = past or Past(Deal(settings.seed, table.game, 0))
     with (
         open_adviser(judge, table, past.deal, seat, settings) as adviser,

@@ -32,10 +32,11 @@ class Settings:
     jobs_given: bool = True  # Otherwise they follow the cores.
     trust: Sequence[str] = ()  # Bots and folders, as --trust named them.
     standing_trust: Sequence[str] = ()  # As the environment names them, for any run.
-    fields: Sequence[AnyPath] = ()  # What was named as a folder of bots, or may be one.
 
     def with_fields(self, fields: Sequence[AnyPath]) -> "Settings":
-        return replace(self, fields=[*self.fields, *fields])
+        """With what was named as a folder of bots, or may be one."""
+        folders = absolute_paths([each for each in fields if os.path.exists(each)])  # noqa: PTH110  (never raises)
+        return replace(self, access=self.access | Access(fields=tuple(folders)))
 
     def for_run(self, seed: str, limits: Limits, access: Access) -> "Settings":
         """With what a stored run keeps for good."""

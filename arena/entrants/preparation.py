@@ -21,7 +21,7 @@ from arena.hosting.sandbox.policy import Sandbox
 from arena.hosting.trust import trust_of
 from arena.store.bots import save_bot
 from arena.store.database import Store, open_if_there
-from arena.store.tournaments import entrants_by_recency
+from arena.store.tournaments import entrants_by_recency, stored_fields
 from arena.submissions.discovery import built_in
 from arena.submissions.scratch import scratch_folder
 from arena.submissions.snapshot import Bot
@@ -45,7 +45,12 @@ def open_roster(
 ) -> Iterator[Roster]:
     """An empty roster for these bots. --trust may name them, and the sandbox hides where they lie."""
     origins = dict(map(_origin_and_name, bots))
-    trust = trust_of(settings, origins)
+    with open_if_there(settings.db) as store:
+        trust = trust_of(settings.with_fields(stored_fields(store)), origins)
+    for folder in (each for each in settings.access.allowed if not Path(each).exists()):
+        settings.say(f"Warning: this run let its bots read {folder}, which is no longer there.")
+    if not (can_confine() or settings.cluster or settings.access.strict):
+        settings.say(f"Warning: bots run with your rights, since {NO_MECHANISM}.")
     if settings.access.strict and not can_confine():
         raise UsageError(f"--sandbox cannot be had: {NO_MECHANISM}")
     if settings.access.strict and settings.trust:
@@ -91,8 +96,11 @@ def _origin_and_name(bot: Submission | Bot | Entry) -> tuple[str, str]:
 
 
 def _sandbox(settings: Settings, origins: Iterable[str]) -> Sandbox:
+    for folder in settings.access.allowed:
+        if Path(folder).resolve() in (Path("/"), Path(gettempdir()).resolve()):
+            raise UsageError(f"--sandbox-allow {folder} shows bots each other's files; name a folder in it")
     ours = {source.path for source in built_in().values()}
     private = {Path(origin).parent for origin in origins if Path(origin) not in ours}
-    private |= {Path.cwd(), Path.home(), Path(gettempdir()), *map(Path, settings.fields)}
+    private |= {Path.cwd(), Path.home(), Path(gettempdir()), *map(Path, settings.access.fields)}
     folders = tuple(sorted(str(folder.absolute()) for folder in private))
     return Sandbox(settings.access.allowed, folders, str(settings.db.absolute().parent))

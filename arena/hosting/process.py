@@ -171,7 +171,7 @@ class BotProcess:
                 if (
                     launch.policy
                     and launch.command[0][0] == "/"
-                    and not launch.policy.shows(Path(launch.command[0]))
+                    and not launch.policy.shows(Path(launch.command[0]).resolve())
                 ):
                     raise CannotRun(f"cannot run {launch.command[0]!r}; {SHOW_RUNTIME}") from None
                 raise CannotRun(

@@ -17,7 +17,7 @@ from arena.submissions.scripts import ARCHIVE_SUFFIXES
 @dataclass(frozen=True)
 class Trust:
     places: tuple[Path, ...] = ()
-    fields: tuple[Path, ...] = ()  # The folders of bots that the user named, apart from ./bots.
+    fields: tuple[Path, ...] = ()  # The folders of bots that the user has named, in this run or a stored one.
 
     def covers(self, origin: str | Path) -> bool:
         if str(origin).startswith(UPLOADED):
@@ -27,22 +27,28 @@ class Trust:
     def is_own(self, origin: str | Path) -> bool:
         """Whether it lies in ./bots or was named by itself, and is no archive."""
         place = _place(origin)
-        return not (
-            str(origin).startswith(UPLOADED)
-            or _is_packed(place)
-            or any(field in place.parents for field in self.fields)
-        )
+        if str(origin).startswith(UPLOADED) or _is_packed(place):
+            return False
+        own = (BOTS_FOLDER.resolve(), *(_place(source.path) for source in built_in().values()))
+        return any(map(place.is_relative_to, own)) or not any(field in place.parents for field in self.fields)
 
 
 def trust_of(settings: Settings, origins: Mapping[str, str] | None = None) -> Trust:
     """`origins` are those of a run's bots, each with its bot's name. Without them, no name is an error."""
-    fields = tuple({Path(field).resolve() for field in settings.fields} - {BOTS_FOLDER.resolve()})
+    fields = tuple(Path(field).resolve() for field in settings.access.fields)
     if settings.access.strict:
         return Trust((), fields)
     places = [place for typed in settings.standing_trust for place in _places(typed)]
     for typed in settings.trust:
-        places += _places(typed) or ([] if origins is None else [_called(typed, origins)])
+        meant = _places(typed) or ([] if origins is None else [_called(typed, origins)])
+        if origins and not any(_overlap(_place(origin), place) for origin in origins for place in meant):
+            settings.say(f"Warning: --trust {typed} means {meant[0]}, where none of these bots lies.")
+        places += meant
     return Trust(tuple(places), fields)
+
+
+def _overlap(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)
 
 
 def _places(typed: str) -> list[Path]:
@@ -60,6 +66,8 @@ def _called(typed: str, origins: Mapping[str, str]) -> Path:
     def names(origin: str) -> Iterable[str]:
         return map(loose_name, (split_name(origins[origin])[0], Path(origin).stem))
 
+    if "/" in typed and any(_place(typed).is_relative_to(_place(origin)) for origin in origins):
+        return _place(typed)  # A student's loose files from a course site have no folder on disk.
     meant = {_place(origin) for origin in origins if loose_name(typed) in names(origin)}
     if len(meant) > 1:
         raise UsageError(f"--trust {typed} could mean {' or '.join(sorted(map(str, meant)))}; give its path")

@@ -8,7 +8,6 @@ from arena.core.settings import Settings
 from arena.core.text import counted
 from arena.core.tournament import Entry, Tournament, now
 from arena.games.registry import open_game
-from arena.hosting.sandbox import can_confine
 from arena.queries.leaderboard import Leaderboard, closing_leaderboard
 from arena.runs.blocking import deferred_interrupts, run_engine
 from arena.scheduling.engine import Engine
@@ -128,8 +127,6 @@ def _state_plan(tournament: Tournament, settings: Settings) -> None:
         settings.say(
             f"  Trusted, and so not confined: {', '.join(trusted[:12])}{', ...' * (len(trusted) > 12)}"
         )
-    if not (settings.cluster or can_confine()):
-        settings.say("  This system cannot confine bots, so they run with your rights.")
     for table in tournament.tables:
         each = schedule.matches_a_round(table)
         amount = f"{each * tournament.rounds:,} matches" if tournament.rounds else f"{each:,} matches a round"

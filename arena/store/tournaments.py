@@ -59,12 +59,26 @@ def save_tournament(store: Store, tournament: Tournament) -> None:
 
 
 def access_row(access: Access) -> dict[str, Any]:
-    allowed, trusted = map(storable_path, access.allowed), map(list, sorted(access.trusted))
-    return {"allowed": list(allowed), "trusted": list(trusted), "strict": access.strict}
+    return {
+        "allowed": list(map(storable_path, access.allowed)),
+        "trusted": list(map(list, sorted(access.trusted))),
+        "strict": access.strict,
+        "fields": list(map(storable_path, access.fields)),
+    }
 
 
 def access_of(row: Mapping[str, Any]) -> Access:
-    return Access(tuple(row["allowed"]), frozenset(map(Entrant._make, row["trusted"])), row["strict"])
+    trusted = frozenset(map(Entrant._make, row["trusted"]))
+    return Access(tuple(row["allowed"]), trusted, row["strict"], tuple(row["fields"]))
+
+
+def stored_fields(store: Store) -> list[str]:
+    """All that any run has named as a folder of bots."""
+    rows = store.execute(
+        """SELECT value FROM tournaments, json_each(access, '$.fields')
+           UNION SELECT value FROM experiments, json_each(plan, '$.access.fields')"""
+    )
+    return [field for (field,) in rows]
 
 
 def entry_row(tournament: int, entry: Entry) -> dict[str, Any]:

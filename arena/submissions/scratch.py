@@ -3,6 +3,7 @@
 import fcntl
 import os
 import shutil
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -70,13 +71,15 @@ def try_lock(path: Path) -> Iterator[bool]:
 
 
 def remove_tree(folder: Path) -> None:
-    """Even if a program made parts of it read-only, as Go does with its modules."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.is_dir() and not folder.is_symlink():
-        with suppress(OSError):
-            folder.chmod(0o700)
-            for parent, folders, _ in os.walk(folder):
-                for inner in (Path(parent, name) for name in folders):
-                    if not inner.is_symlink():
-                        inner.chmod(0o700)
+    """Even if a program made parts of it read-only, or nested it deeper than Python can follow."""
+    with suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)
+    if folder.is_dir() and not folder.is_symlink():
+        script = 'chmod -R u+rwx "$0"; rm -rf "$0"'
+        with suppress(OSError):
+            subprocess.run(
+                ["/bin/sh", "-c", script, folder.absolute()],
+                env={"PATH": os.defpath},
+                capture_output=True,
+                check=False,
+            )

@@ -226,8 +226,11 @@ class Installer:
 
 
 def _as_trust_names_it(bot: Bot) -> str:
-    """Empty for an upload, which cannot be trusted."""
-    return "" if bot.origin.startswith(UPLOADED) else shlex.quote(bot.entrant.plain.name)
+    """By its path, since a stranger chooses its name. Empty for an upload, which cannot be trusted."""
+    if bot.origin.startswith(UPLOADED):
+        return ""
+    origin, here = Path(bot.origin), Path.cwd()
+    return shlex.quote(str(origin.relative_to(here) if origin.is_relative_to(here) else origin))
 
 
 def remove_builds(builds: Path, version: str) -> None:

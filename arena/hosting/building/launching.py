@@ -116,4 +116,4 @@ class Surroundings:
     def _show_python(self, interpreter: Path) -> None:
         if self.sandbox and interpreter.is_absolute():
             self._readable += pythons.visible_environment(self.bot, interpreter.parent.parent)
-            self._readable += python_folders(interpreter) if self.is_own else []
+            self._readable += python_folders(interpreter, base_only=not self.is_own)

@@ -28,13 +28,17 @@ def _carries(pid: int, tag: str) -> bool:
 
 
 def sweep(tag: str, groups: Iterable[int]) -> None:
-    for leader in groups:
+    leaders = set(groups)
+    for leader in leaders:
         kill_group(leader)
     for _ in range(100):  # Again and again, since one may fork as it is being killed.
         found = False
         for pid in psutil.pids():
             with suppress(psutil.Error, OSError):
-                if _carries(pid, tag):
+                if os.getsid(pid) in leaders and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+                    kill_group(os.getpgid(pid))
+                    found = True
+                elif _carries(pid, tag):
                     os.kill(pid, signal.SIGKILL)
                     found = True
         if not found:

@@ -146,6 +146,8 @@ class Warden:
         sweep.kill_group(process.pid)
         for pid in doomed - {process.pid}:
             with suppress(ProcessLookupError, PermissionError):
+                if os.getsid(pid) == process.pid:  # A whole group at once, so that none of it can fork away.
+                    sweep.kill_group(os.getpgid(pid))
                 os.kill(pid, signal.SIGKILL)
         process.wait()
         if cgroup := self.cgroups.pop(process.pid, None):

@@ -21,6 +21,7 @@ from arena.hosting.sandbox.kernel import NUMBERS, system_call
 _RECEIVE, _ANSWER, _ADD_DESCRIPTOR = 0xC0502100, 0xC0182101, 0x40182103
 _QUESTION = struct.Struct("=QIIiIQ6Q")
 _HERE, _NO_FOLLOW = -100, 0x100  # AT_FDCWD and AT_SYMLINK_NOFOLLOW.
+_PLAIN_RENAMES = 3  # RENAME_NOREPLACE and RENAME_EXCHANGE.
 _LONGEST_PATH = 4096
 _SHARED_MEMORY = b"/dev/shm/"
 _NAMES = {number: name for name, number in NUMBERS.items()}
@@ -31,13 +32,17 @@ Answer = int | None  # The call's result. None: the kernel goes on with it.
 class Broker(threading.Thread):
     """It ends with the last of the bot's processes."""
 
-    def __init__(self, listener: int, leader: int, own: Sequence[Path], shared_memory: Path) -> None:
+    def __init__(
+        self, listener: int, leader: int, own: Sequence[Path], shared_memory: Path, largest: int
+    ) -> None:
         super().__init__(daemon=True)
         self._listener = listener
         self._leader = leader
         self._own = own
         self._shared_memory = os.fsencode(shared_memory)  # Only the broker can reach it.
+        self._largest = largest  # The size of a file.
         self._question = self._asker = 0
+        self._unheard: dict[tuple[int, ...], Answer] = {}
 
     def run(self) -> None:
         poller = select.poll()
@@ -53,18 +58,33 @@ class Broker(threading.Thread):
         question = bytearray(_QUESTION.size)
         fcntl.ioctl(self._listener, _RECEIVE, question)
         self._question, self._asker, _, number, _, _, *arguments = _QUESTION.unpack(question)
+        call, work = (self._asker, number, *arguments), ON_ITS_FILES.get(_NAMES[number], Broker.on_process)
         try:
-            result, error = ON_ITS_FILES.get(_NAMES[number], Broker.on_process)(self, *arguments), 0
+            result, error = self._unheard.pop(call) if call in self._unheard else work(self, *arguments), 0
         except (OSError, OverflowError, ValueError) as failure:
             result, error = 0, getattr(failure, "errno", None) or errno.EINVAL
         answer = struct.pack("=QqiI", self._question, result or 0, -error, result is None)
-        fcntl.ioctl(self._listener, _ANSWER, answer)
+        try:
+            fcntl.ioctl(self._listener, _ANSWER, answer)
+        except FileNotFoundError:  # Before Linux 5.19, a signal makes it ask again for what has been done.
+            self._unheard = {call: result} if result == 0 and not error else {}
 
     def on_process(self, pid: int, *_: int) -> Answer:
         target = _signed(pid)
-        if (os.getpgid(target) if target > 0 else -target) != self._leader:
+        if self._session_of(abs(target)) != self._leader:
             raise PermissionError(errno.EPERM, "")
         return None
+
+    def _session_of(self, pid: int) -> int:
+        return pid if pid == self._leader else os.getsid(pid)
+
+    def rename(self, folder: int, old: int, to_folder: int, new: int, flags: int = 0, *_: int) -> Answer:
+        (home, name), (to_home, to_name) = (
+            os.path.split(self._text(each).rstrip(b"/")) for each in (old, new)
+        )
+        with self._own_file(folder, home) as source, self._own_file(to_folder, to_home) as target:
+            ends = (os.fsencode(source) + b"/" + name, os.fsencode(target) + b"/" + to_name)
+            return system_call(NUMBERS["renameat2"], _HERE, ends[0], _HERE, ends[1], flags & _PLAIN_RENAMES)
 
     def change_mode(self, folder: int, path: int, mode: int) -> Answer:
         with self._own_file(folder, self._text(path)) as file:
@@ -77,6 +97,8 @@ class Broker(threading.Thread):
             return system_call(NUMBERS["utimensat"], _HERE, os.fsencode(file), given, 0)
 
     def truncate(self, path: int, length: int, *_: int) -> Answer:
+        if length > self._largest:
+            raise OSError(errno.EFBIG, "")
         with self._own_file(_HERE, self._text(path)) as file:
             os.truncate(file, length)
         return 0
@@ -99,6 +121,10 @@ class Broker(threading.Thread):
         descriptor = os.open(place, flags & (os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC), 0o600)
         try:
             return self._hand_over(descriptor, flags)
+        except OSError:
+            if flags & os.O_EXCL:  # It will ask again.
+                os.unlink(place)  # noqa: PTH108
+            raise
         finally:
             os.close(descriptor)
 
@@ -169,6 +195,9 @@ ON_ITS_FILES: dict[str, Callable[..., Answer]] = {
     "fchmodat": lambda broker, folder, path, mode, *_: broker.change_mode(folder, path, mode),
     "utimensat": Broker.change_times,
     "truncate": Broker.truncate,
+    "rename": lambda broker, old, new, *_: broker.rename(_HERE, old, _HERE, new),
+    "renameat": lambda broker, *arguments: broker.rename(*arguments[:4]),
+    "renameat2": Broker.rename,
     "connect": Broker.connect,
     "open": Broker.open,
     "openat": lambda broker, _, *rest: broker.open(*rest),

@@ -38,7 +38,7 @@ def wrap(
     for path in sorted({*policy.readable, *policy.hidden, str(original)}):  # Parents first.
         parent = next((each for each in reversed(shown) if path.startswith(f"{each}/")), None)
         if path in policy.hidden:
-            words += ["--tmpfs", path]
+            words += ["--tmpfs", path] if Path(path).is_dir() else ["--ro-bind", "/dev/null", path]
         elif parent and parent not in policy.hidden:
             continue
         elif path.count("/") == 1 and Path(path).is_symlink():

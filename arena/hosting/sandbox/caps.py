@@ -51,5 +51,5 @@ class Caps:
         if size > self.disk:
             return f"wrote more than {self.disk // MIB:,} MiB, which is the sandbox's cap; write less"
         if files > self.files:
-            return f"made more than {self.files:,} files, which is the sandbox's cap; make fewer"
+            return f"made more than {self.files:,} files, or nested them very deeply; the sandbox caps both"
         return None

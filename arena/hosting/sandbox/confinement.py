@@ -68,7 +68,7 @@ class Confinement:
                 ruleset = landlock.ruleset(policy, self._original, (self.code, self._temporary))
                 stack.callback(os.close, ruleset)
                 ours, its = map(stack.enter_context, socket.socketpair())
-                program = seccomp.for_landlock()
+                program = seccomp.for_landlock(landlock.version() > 1)
                 steps += [lambda: landlock.enter(ruleset), lambda: seccomp.enter(program, its)]
 
             def prepare() -> None:
@@ -78,7 +78,10 @@ class Confinement:
             process = start_process(command, self.code, self._as_seen(environment), pipes, prepare)
             if policy.mechanism == "landlock":
                 [listener] = socket.recv_fds(ours, 1, 1, socket.MSG_CMSG_CLOEXEC)[1]
-                Broker(listener, process.pid, (self.code, self._temporary), self._shared_memory).start()
+                largest = caps.hard_file if caps else 0
+                Broker(
+                    listener, process.pid, (self.code, self._temporary), self._shared_memory, largest
+                ).start()
         return process
 
     def _as_seen(self, environment: Mapping[str, str]) -> dict[str, str]:

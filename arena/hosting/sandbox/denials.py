@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from arena.core.text import printable
-from arena.hosting.sandbox.policy import CODE_FOLDER, Policy
+from arena.hosting.sandbox.policy import SEEN_CODE_FOLDER, Policy
 
 SHOW_RUNTIME = "the sandbox shows a runtime outside /usr only if --sandbox-allow names its folder"
 
@@ -13,10 +13,10 @@ _NETWORK = re.compile(
     r"|\bENOTFOUND|UnknownHostException|could not resolve|connection refused|ECONNREFUSED",
     re.IGNORECASE,
 )
+_NAME = r"\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)"
 _VARIABLE = re.compile(
-    r"environ\b.*\nKeyError: '(\w+)'|\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+)\b[^\n]*\b(?:not set|unset)|"
-    r"\b([A-Z][A-Z\d]*(?:_[A-Z\d]+)+) environment variable",
-    re.DOTALL,
+    r"""os(?:>|\.py)", line \d+, in __getitem__\n(?: .*\n)*KeyError: '(\w+)'"""
+    rf"|{_NAME}\b.*\b(?:not set|unset)|{_NAME} environment variable"
 )
 _FILE = re.compile(
     r"no such file|ENOENT|not found|permission denied|EACCES|AccessDenied|read-only file system|EROFS"
@@ -25,7 +25,8 @@ _FILE = re.compile(
 )
 _PATH = re.compile(r"""['"`]((?:/|\.\./)[^'"`\n]+)['"`]|(?<![\w.:/~-])((?:/|\.\./)[^\s'"`:,)]+)""")
 _PROCESS = re.compile(r"ProcessLookupError|Operation not permitted|Function not implemented|EPERM")
-_OWN = re.compile(rf"{CODE_FOLDER}(/|$)|.*/arena-scratch-[^/]*/")
+_OWN = re.compile(rf"{SEEN_CODE_FOLDER}(/|$)")
+_HOME = re.compile(r"/tmp/(\.|[^/]+$)|.*/arena-scratch-\w+/\w+/tmp/")
 
 
 def denial(output: str, policy: Policy, trust: str) -> str | None:
@@ -41,8 +42,12 @@ def denial(output: str, policy: Policy, trust: str) -> str | None:
     for line in filter(_FILE.search, reversed(output.splitlines())):
         for path in reversed([quoted or bare for quoted, bare in _PATH.findall(line)]):
             shown = printable(path[:200])
-            if _OWN.match(path) and "/../" not in path:
+            if "../" in path:
+                return f"{shown} lies outside its snapshot; keep a bot's files in its folder"
+            if _OWN.match(path):
                 continue
+            if _HOME.match(path) and "denied" not in line.lower():
+                return f"its $HOME and /tmp are its own, and start empty; {lift} gives it yours"
             if not policy.shows(Path(path)):
                 return (
                     f"the sandbox denies it {shown}: a bot has only its own folder and $TMPDIR. "
@@ -50,6 +55,8 @@ def denial(output: str, policy: Policy, trust: str) -> str | None:
                 )
             if re.search("denied|EACCES|read-only|EROFS", line, re.IGNORECASE):
                 return f"the sandbox lets it read {shown} but not write there, and {lift} allows that"
+    if "unable to open database" in output:
+        return f"the sandbox lets it open a database only in its own folder or $TMPDIR, and {lift} elsewhere"
     if _PROCESS.search(output):
         return f"the sandbox denies it other processes and some system calls, and {lift} allows them"
     return None

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,11 @@ from typing import NamedTuple
 _INTERVAL = 0.1
 _INTERVAL_IN_WALKS = 20
 _LONGEST_INTERVAL = 1.0
+_LONGEST_PATH = 900  # Much deeper, and a path no longer leads to what a folder holds.
+
+
+class _TooDeep(Exception):
+    pass
 
 
 class Written(NamedTuple):
@@ -37,7 +43,10 @@ class DiskMeter:
 
     def _measure(self, members: Sequence[int]) -> Written:
         """A file with holes counts whole, since a copy of it will have none."""
-        found = [*_files_under(self._folders), *_deleted_but_open(members)]
+        try:
+            found = [*_files_under(self._folders), *_deleted_but_open(members)]
+        except _TooDeep:
+            return Written(sys.maxsize)
         sizes = {(each.st_dev, each.st_ino): max(each.st_size, each.st_blocks * 512) for each in found}
         return Written(len(found), sum(sizes.values()))
 
@@ -45,6 +54,8 @@ class DiskMeter:
 def _files_under(tops: Sequence[Path]) -> Iterator[os.stat_result]:
     folders = list(map(str, tops))
     for folder in folders:
+        if len(folder) > _LONGEST_PATH:
+            raise _TooDeep
         with suppress(OSError, NotImplementedError):
             if not os.access(folder, os.R_OK | os.X_OK):  # A closed folder must not hide what it holds.
                 Path(folder).chmod(0o700, follow_symlinks=False)

@@ -54,6 +54,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "removexattr": (197, 14),
     "rename": (82, None),
     "renameat": (264, 38),
+    "renameat2": (316, 276),
     "request_key": (249, 218),
     "rt_sigqueueinfo": (129, 138),
     "rt_tgsigqueueinfo": (297, 240),

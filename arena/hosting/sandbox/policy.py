@@ -37,7 +37,7 @@ class Policy:
 
     mechanism: Mechanism
     readable: tuple[str, ...] = ()
-    hidden: tuple[str, ...] = ()  # Folders that lie inside readable ones. The deepest rule wins.
+    hidden: tuple[str, ...] = ()  # What lies inside readable folders. The deepest rule wins.
     links: Mapping[str, str] = field(default_factory=dict)  # Those that lead to a readable program.
 
     def shows(self, path: Path) -> bool:
@@ -65,13 +65,13 @@ class Sandbox:
             path / folder.relative_to(real)
             for folder in private - set(resolved.values())
             for path, real in resolved.items()
-            if f"{folder}/".startswith(f"{real}/") and folder.is_dir()
+            if f"{folder}/".startswith(f"{real}/") and folder.exists()
         }
         links = _ways_to({Path(sys.executable), Path(python or sys.executable)}, resolved)
         return Policy(mechanism, tuple(sorted(map(str, resolved))), tuple(sorted(map(str, hidden))), links)
 
 
-def python_folders(interpreter: Path) -> list[Path]:
+def python_folders(interpreter: Path, *, base_only: bool = False) -> list[Path]:
     """Those of its environment, and of the installation under that. None unless they really are Python's."""
     root = interpreter.parent.parent
     roots = {root, interpreter.resolve().parent.parent}
@@ -81,11 +81,16 @@ def python_folders(interpreter: Path) -> list[Path]:
         )
         homes = [Path(value.strip()).parent for key, _, value in lines if key.strip() == "home"]
         roots |= {*homes, *(home.resolve() for home in homes)}
-    return [folder for each in roots if each.is_absolute() for folder in _parts_of(each)]
+    roots = {each for each in roots if each.is_absolute() and not (base_only and _is_environment(each))}
+    return [folder for each in roots for folder in _parts_of(each)]
+
+
+def _is_environment(root: Path) -> bool:
+    return (root / "pyvenv.cfg").is_file() or (root / "conda-meta").is_dir()
 
 
 def _parts_of(root: Path) -> list[Path]:
-    is_environment = (root / "pyvenv.cfg").is_file() or (root / "conda-meta").is_dir()
+    is_environment = _is_environment(root)
     if not (is_environment or any(root.glob("lib*/*py*3*/os.py"))):
         return []
     parts = (root / name for name in (*_PARTS_OF_A_PYTHON, *_PARTS_OF_AN_ENVIRONMENT * is_environment))

@@ -18,7 +18,8 @@ _PRETEND = _FAIL  # With no error number, the call does nothing and succeeds.
 _REFUSE, _LACK, _UNSUPPORTED = _FAIL | errno.EPERM, _FAIL | errno.ENOSYS, _FAIL | errno.EOPNOTSUPP
 _NO_NETWORK = _FAIL | errno.ENETUNREACH
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
-_SET_FILTER, _WITH_LISTENER, _UNINTERRUPTED = 1, 8, 32
+_SET_FILTER, _UNINTERRUPTED = 1, 32
+_WITH_LISTENER = 8 | 4  # And without the guards against speculation by which old kernels slow it.
 
 _NEW_USER_NAMESPACE = 0x10000000
 _TYPE_INTO_TERMINAL = (0x5412, 0x541C)
@@ -72,8 +73,8 @@ def for_bubblewrap() -> bytes:
 
 
 @cache
-def for_landlock() -> bytes:
-    """All that namespaces would do, and Landlock does not."""
+def for_landlock(moves_files: bool) -> bytes:
+    """All that namespaces would do, and Landlock does not. Its first version cannot move files."""
 
     def opening(flags: int) -> _Rule:
         return (
@@ -91,6 +92,7 @@ def for_landlock() -> bytes:
             **_always(),
             **_each(list(ON_ITS_FILES), _ASK_BROKER),
             **_each(ON_ITS_PROCESSES, _If(0, 0, _ALLOW), _ASK_BROKER),
+            **_each("rename renameat renameat2", _ALLOW if moves_files else _ASK_BROKER),
             "open": opening(1),
             "openat": opening(2),
             # Only sockets that must connect first, which the broker decides. A datagram goes to any address.
@@ -100,8 +102,8 @@ def for_landlock() -> bytes:
                 *(_If(1, each, _ALLOW, 0xF) for each in (socket.SOCK_STREAM, socket.SOCK_SEQPACKET)),
                 _NO_NETWORK,
             ),
-            # Its processes stay in one group, which a single signal stops or ends.
-            **_each("setsid setpgid", _PRETEND),
+            # Its processes stay in one session, by which they are known.
+            **_each("setsid", _PRETEND),
             **_each("chown fchown lchown fchownat utime utimes futimesat setpriority ioprio_set", _PRETEND),
             **_each("setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr", _UNSUPPORTED),
             **_each("getxattr lgetxattr", _UNSUPPORTED),

@@ -13,7 +13,8 @@ def upgrade(db: Database) -> None:
         gauntlet = loads(run["gauntlets"] or "[]") or (
             [run["gauntlet"].rsplit("@", 1)] if run["gauntlet"] else []
         )
-        values = (gauntlet, _limits(loads(run["limits"])), _access(loads(run["access"] or "null")))
+        access = _access(loads(run["access"] or "null"), loads(run["folders"]))
+        values = (gauntlet, _limits(loads(run["limits"])), access)
         db.execute(
             """UPDATE tournaments SET gauntlet = ?, limits = ?, access = ?, against = coalesce(against, '[]')
                WHERE id = ?""",
@@ -22,7 +23,7 @@ def upgrade(db: Database) -> None:
     db.table("tournaments").transform(drop={"gauntlets"})
     for number, stored in db.execute("SELECT id, plan FROM experiments").fetchall():
         plan = loads(stored)
-        plan |= {"limits": _limits(plan["limits"]), "access": _access(plan.pop("sandbox"))}
+        plan |= {"limits": _limits(plan["limits"]), "access": _access(plan.pop("sandbox"), [])}
         db.execute("UPDATE experiments SET plan = ? WHERE id = ?", [dumps(plan).decode(), number])
 
 
@@ -30,6 +31,6 @@ def _limits(old: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in old.items() if name != "lenient"}
 
 
-def _access(sandbox: list[str] | None) -> dict[str, Any]:
+def _access(sandbox: list[str] | None, folders: list[str]) -> dict[str, Any]:
     """Nobody has given --trust, so a run that had no sandbox goes on confined too."""
-    return {"allowed": sandbox or [], "trusted": [], "strict": sandbox is not None}
+    return {"allowed": sandbox or [], "trusted": [], "strict": sandbox is not None, "fields": folders}

@@ -37,15 +37,20 @@ print(started, file=sys.stderr)
         (THREADS.format(count=400), "256 processes and threads"),
         (THREADS.format(count=200), None),
         ("[open(name, 'wb').truncate(300 << 20) for name in ('a', os.environ['TMPDIR'] + '/b')]", "512 MiB"),
+        ("for _ in range(1200): os.mkdir('c'); os.chdir('c')", "nested them very deeply"),
     ],
-    ids=["too-many-threads", "many-threads", "disk"],
+    ids=["too-many-threads", "many-threads", "disk", "depth"],
 )
 def test_a_bot_is_capped_without_a_cgroup(tmp_path, monkeypatch, mechanism, code, told):
     monkeypatch.setenv("ARENA_CGROUP", "none")
+    (tmp_path / "scratch").mkdir()
+    (tmp_path / "bots").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "scratch"))
     greedy = {"top": code, "act": "time.sleep(0.15 * (message['id'] == 1))"}
-    with Bench(tmp_path, greedy, {}, sandbox=mechanism) as table:
+    with Bench(tmp_path / "bots", greedy, {}, sandbox=mechanism) as table:
         faults = [(fault.seat, fault.kind, told in fault.message) for fault in table.play()]
     assert faults == ([(0, "crash", True)] if told else [])
+    assert list((tmp_path / "scratch").iterdir()) == []
 
 
 @pytest.fixture

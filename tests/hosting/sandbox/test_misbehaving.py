@@ -19,14 +19,17 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 PROBE = Path(__file__).with_name("probe.py").read_text()
 DENIED = {
-    "reader": ("open({desk!r} + '/marks.csv')", ["marks.csv", "--sandbox-allow", "--trust reader"]),
-    "writer": ("open({desk!r} + '/log.txt', 'w')", ["log.txt", "--trust writer"]),
-    "scribbler": ("open({desk!r} + '/allowed/spare', 'a')", ["spare but not write", "--trust scribbler"]),
+    "reader": ("open({desk!r} + '/marks.csv')", ["marks.csv", "--sandbox-allow", "--trust class/reader.py"]),
+    "writer": ("open({desk!r} + '/log.txt', 'w')", ["log.txt", "--trust class/writer.py"]),
+    "scribbler": (
+        "open({desk!r} + '/allowed/spare', 'a')",
+        ["spare but not write", "--trust class/scribbler.py"],
+    ),
     "caller": (
         "import socket; socket.create_connection(('127.0.0.1', {port}))",
-        ["no network", "--trust caller"],
+        ["no network", "--trust class/caller.py"],
     ),
-    "keyed": ("os.environ['CLASS_PASSWORD']", ["variable such as CLASS_PASSWORD", "--trust keyed"]),
+    "keyed": ("os.environ['CLASS_PASSWORD']", ["variable such as CLASS_PASSWORD", "--trust class/keyed.py"]),
 }
 
 
@@ -66,6 +69,7 @@ def room(request, tmp_path_factory):
         desk.bot("class/builder/bot.py", start="print(open('found').read(), end='', file=sys.stderr)")
         desk.write("class/builder/probe.py", f"{PROBE}\nreport(*{targets!r})")
         desk.write("class/builder/bot.toml", f"build = '{sys.executable} probe.py 2> found'")
+        desk.bot("class/buggy.py", top="os.environ.get('A'); {}['hand']")
         desk.bot("class/linker/bot.py", top="open('marks.csv')")
         (desk.path / "class/linker/marks.csv").symlink_to(desk.path / "marks.csv")
         for name, (code, _) in DENIED.items():
@@ -107,6 +111,10 @@ def test_one_seating_leaves_no_note_for_the_other(room):
     assert set(second.values()) == {not room.confined}
 
 
+def test_a_plain_bug_is_not_blamed_on_the_sandbox(room):
+    assert "KeyError: 'hand' (it ran" in room.standings()["buggy"].reason
+
+
 def test_a_link_leads_nowhere(room):
     assert room.standings()["linker"].status == ("failed" if room.confined else "rated")
 
@@ -125,7 +133,9 @@ def test_nothing_is_left_in_the_temporary_folder(room):
 
 @pytest.mark.parametrize("mechanism", BOTH)
 def test_confined_bots_are_held_to_the_memory_limit_and_die_with_the_arena(desk, mechanism):
-    hide = "if not os.fork(): os.setsid(); os.fork() and os._exit(0); "
+    hide = (
+        "if not os.fork(): os.setsid() if os.getppid() < 9 else os.setpgid(0, 0); os.fork() and os._exit(0); "
+    )
     hide += "os.execve('/bin/sleep', ['nap', '600'], {})"
     desk.bot("hog", act="hoard = b'x' * (150 << 20); time.sleep(600)")
     desk.bot("daemon", top=hide)

@@ -46,6 +46,8 @@ mimetypes.init(), getpass.getuser()
 child = subprocess.Popen(["sleep", "60"], start_new_session=True)
 child.terminate()
 assert child.wait() == -15
+assert subprocess.run(["timeout", "0.01", "sleep", "60"]).returncode == 124
+os.rename("cache/deep", "moved")
 """
 BOTS = {
     "files.py": FILES + READY,
@@ -110,7 +112,8 @@ def test_a_strangers_manifest_opens_none_of_the_users_environments(home):
 def test_each_starter_builds_and_plays_under_landlock(home, language):
     """The tests of a course's export build them under bubblewrap."""
     lay_out(home, {".cargo/config.toml": "", "package.json": "{}"})
-    write_starter("mine", language)
+    if (written := write_starter("mine", language)) and language == "rust":
+        (written / "src/lib.rs").touch()  # rustc moves a library's files between folders.
     found, [check] = problems(["mine"])
     assert (found, check.passed) == ({"mine": None}, True)
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 import time
+import venv
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,7 @@ def test_a_run_keeps_its_access_for_the_versions_that_had_it(home):
     arena.run_tournament(**RUN, folders=["bots"], trust=["mine"], sandbox_allow=["runtime"])
     home.nosy("mine", salt=1)
     home.nosy("late")
-    with pytest.raises(arena.UsageError, match=r"mine cannot play.*--trust mine"):
+    with pytest.raises(arena.UsageError, match=r"mine cannot play.*--trust bots/mine.py"):
         arena.extend_tournament(1, bots=["mine"])
     rows = arena.extend_tournament(1, rounds=2).leaderboards[0].ratings
     assert {(row.bot, row.matches, row.faults) for row in rows if row.status == "rated"} == {
@@ -93,6 +94,23 @@ def test_results_and_rivals_stay_hidden_inside_an_allowed_folder(home, monkeypat
     assert starting(["class"], sandbox_allow=[home.path]) == {"ana"}
     with pytest.raises(arena.UsageError, match="holds the database"):
         starting(["class"], sandbox_allow=["results"])
+    with pytest.raises(arena.UsageError, match="each other's files"):
+        starting(["class"], sandbox_allow=["/"])
+    home.bot("class/cy.py", top=f"assert open('{home.path}/export.zip', 'rb').read(1)")
+    assert starting([shutil.make_archive("export", "zip", "class")], sandbox_allow=[home.path]) == {"ana"}
+
+
+@needs("sandbox")
+def test_a_strangers_bot_stays_one_when_it_is_named_later(home):
+    venv.create(home.path / "environment", symlinks=True)
+    answer = next(home.path.glob("environment/lib/*/site-packages")) / "answer.py"
+    answer.touch()
+    home.bot("staff/op/bot.py", top="import answer")
+    home.write("staff/op/bot.toml", f"python = '{home.path}/environment'")
+    home.bot("staff/plain.py")
+    assert starting(["staff/op"]) == {"op"}
+    arena.compare("greedy", "random", "fika", against=["staff"], max_rounds=1)
+    assert starting(["staff/op"]) == set()
 
 
 def test_with_no_mechanism_only_the_users_own_bots_play(home, monkeypatch):
