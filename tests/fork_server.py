@@ -16,6 +16,7 @@ from contextlib import ExitStack, suppress
 from importlib import import_module
 from multiprocessing.connection import Connection
 
+READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME", "LD_")  # By the interpreter, or as arena is imported.
 _NOT_PRELOADED = ("arena.rl", "kit_path", "starters")  # Importing them does something.
 _LARGE = ("numpy", "pandas", "scipy", "distributed", "starlette", "hypercorn")  # Few commands need them.
 _idle = []
@@ -36,12 +37,14 @@ class _Server:
     """It runs one command at a time."""
 
     def __init__(self, environment):
+        # With no more than these, it is no desk's process.
+        own = [name for name in environment if name.startswith(READ_AT_START) and name != "PYTHONPATH"]
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", __file__, str(theirs.fileno())],
                 cwd="/",
-                env={name: value for name, value in environment.items() if name != "PYTHONPATH"},
+                env={name: environment[name] for name in own},
                 pass_fds=[theirs.fileno()],
                 **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
             )

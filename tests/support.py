@@ -28,7 +28,6 @@ from tests import fork_server
 ROOT = Path(__file__).resolve().parents[1]
 ARENA = [sys.executable, "-m", "arena"]
 MARKER = "ARENA_TEST_FOLDER"
-_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME")  # By the interpreter, or as arena is imported.
 
 _BOT = """\
 import json, os, random, sys, time
@@ -101,7 +100,7 @@ def needs(program):
 
 
 def _start_up_of(environment):
-    return {name: value for name, value in environment.items() if name.startswith(_READ_AT_START)}
+    return {name: value for name, value in environment.items() if name.startswith(fork_server.READ_AT_START)}
 
 
 os.environ.pop("ARENA_TRUST", None)
