@@ -97,7 +97,7 @@ class Run:
     def _owns(self, process: psutil.Process) -> bool:
         """Under bubblewrap, a bot's private folder shows only among its mounts."""
         try:
-            signs = process.environ().get("TMPDIR", "")
+            signs = " ".join([process.environ().get("TMPDIR", ""), *process.cmdline()])
             if sys.platform == "linux":
                 signs += Path(f"/proc/{process.pid}/mountinfo").read_text(errors="replace")
         except (psutil.Error, OSError):
@@ -216,6 +216,11 @@ def play_unbroken(run: Run, rounds: int) -> None:
                 )
         time.sleep(0.2)
     run.check_ended(process, "in the unbroken run", killed=False)
+    # Bots that end together leave their pipes and wrappers for a moment, while a leak lasts.
+    samples = [
+        first | {name: min(each[name] for each in (first, *later)) for name in list(FLAT)[3:]}
+        for first, *later in zip(samples, samples[1:], samples[2:], strict=False)
+    ]
     if len(samples) < 2:
         run.misses.append("the run was too short to measure; raise --matches")
         return

@@ -109,7 +109,7 @@ def test_a_script_in_another_language_hears_whole_matches(desk):
             if (m.type == "act") console.log(JSON.stringify({{id: m.id, choice: m.legal.length - 1}}));
         }});""",
     )
-    with rl.gym_env("outbid", opponents=[script], move_time=60) as env:
+    with rl.gym_env("outbid", opponents=[script], move_time=60, trust=[script]) as env:
         env.reset(seed=0)
         played = episode(env, Random(0), seed=1)
         env.reset()

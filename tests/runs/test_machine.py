@@ -4,7 +4,7 @@ import resource
 import signal
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -92,6 +92,14 @@ def test_a_file_that_is_not_ours_is_named_and_left_as_it_was(pair):
         assert (pair.path / name).read_bytes() == before
 
 
+def names_of(processes):
+    names = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            names.append(process.name())
+    return names
+
+
 @needs("cc")
 def test_fifty_bots_and_ten_million_rounds_start_at_once_with_few_descriptors(desk):
     program = desk.path / "program"
@@ -102,7 +110,10 @@ def test_fifty_bots_and_ten_million_rounds_start_at_once_with_few_descriptors(de
     arena = desk.start(*command, **limited(resource.RLIMIT_NOFILE, 40))
     wait_until(lambda: desk.stored() > 1200 or arena.poll() is not None, 200)
     scheduler = psutil.Process(arena.pid)
-    assert len(scheduler.children(recursive=True)) <= 8  # Two workers, each with a guard and two bots.
+    # Two workers, each with a guard and two bots. Bubblewrap puts two processes of its own round a bot.
+    family = names_of(scheduler.children(recursive=True))
+    assert len(family) - family.count("bwrap") <= 8
+    assert family.count("bwrap") <= 8
     assert scheduler.memory_info().rss < 200 << 20
     arena.send_signal(signal.SIGINT)
     assert "24,500,000,000 matches" in arena.communicate()[1]

@@ -33,6 +33,10 @@ REACH = """
 class Farm(Desk):
     def __init__(self, path):
         super().__init__(path)
+        # Dask watches itself many times a second, which costs more than these tests' matches.
+        self.env["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"
+        self.env["DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL"] = "1s"
+        self.env["DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__GIL__ENABLED"] = "False"
         self.dask(
             "scheduler",
             "--port",
