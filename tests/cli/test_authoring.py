@@ -101,7 +101,7 @@ def test_match_tells_the_moves_with_the_bots_stderr_and_is_not_rated(desk):
 
 def test_matches_filters(desk, played):
     desk.bot("wild", act="choice = 999")
-    desk.run("tournament", *FIKA, "--rounds", 1, "--bot", "wild", "--bot", "mine")
+    desk.run("tournament", *FIKA, "--rounds", 1, "--bot", "wild", "--bot", "mine", "--jobs", 1)
 
     def found(*filters):
         lines = desk.run("matches", "--format", "jsonl", *filters).stdout.splitlines()
@@ -173,7 +173,7 @@ def test_compare_decides_and_gates(desk, played):
 
 
 def test_compare_says_equal_or_how_much_more_it_would_take(desk):
-    arguments = ("compare", "random", "random", *FIKA)
+    arguments = ("compare", "random", "random", *FIKA, "--seed", 1, "--jobs", 1)
     assert "undecided: it would take about" in desk.run(*arguments, "--max-rounds", 3).stdout
     assert "equal:" in desk.run(*arguments, "--margin", 0.2).stdout
 

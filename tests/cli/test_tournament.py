@@ -12,12 +12,12 @@ import pytest
 from rich.cells import cell_len
 
 TABLE_FIELDS = {"table", "game", "variant", "options", "rules_version", "players", "move_time"}
-FIKA = ("tournament", "--game", "fika")
+FIKA = ("tournament", "--game", "fika", "--jobs", 1)  # A second worker costs more than these few matches.
 
 
 def test_a_dropped_in_bot_is_rated_beside_random_and_greedy(desk):
     desk.bot("mine", salt=1)
-    run = desk.run(*FIKA, "--rounds", 20, "--seed", 1)
+    run = desk.run("tournament", "--game", "fika", "--rounds", 20, "--seed", 1)
     assert "3 bots, 120 matches" in run.stderr
     assert "120 of 120 matches" in run.stderr
     assert "\x1b" not in run.stderr + run.stdout
@@ -70,7 +70,7 @@ def test_an_edited_bot_starts_afresh(desk):
 
 def test_all_games_get_a_table_each_and_a_bot_plays_only_those_it_lists(desk):
     desk.bot("cafe", hello='ready["games"] = ["fika"]')
-    run = desk.run("tournament", "--rounds", 1)
+    run = desk.run("tournament", "--rounds", 1, "--jobs", 1)
     assert "Place in each game" in run.stdout
     assert {(row["game"], row["variant"]) for row in desk.ratings() if row["bot"] == "greedy"} == {
         *(("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "three-set"))
@@ -81,7 +81,7 @@ def test_all_games_get_a_table_each_and_a_bot_plays_only_those_it_lists(desk):
 
 def test_a_game_that_cannot_seat_the_players_is_left_out_of_all(desk):
     desk.bot("mine")
-    run = desk.run("tournament", "--players", 3, "--rounds", 2)
+    run = desk.run("tournament", "--players", 3, "--rounds", 2, "--jobs", 1)
     assert "fika (standard) seats 2 players, so it is left out" in run.stderr
     assert {match["game"] for match in desk.export()} == {"dicy-cards"}
     assert len({tuple(match["bots"]) for match in desk.export()}) == 6
