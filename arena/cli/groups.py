@@ -27,9 +27,7 @@ def _table(
         int | None,
         Option(metavar="N", help="Seats at the table. [default: 2, or one for each that you seat]"),
     ] = None,
-    option: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="A game's option. Repeatable.")
-    ] = None,
+    option: flags.Options = None,
     move_time: Annotated[
         float | None, Option(metavar="SECONDS", help="A bot's limit for one move. [default: 1]")
     ] = None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from arena.cli import flags
+from arena.cli import flags, groups
 from arena.cli.console import Meter, say, show
 from arena.core.errors import UsageError
 from arena.core.text import counted
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def report(
+    *,
     out: Annotated[
         Path | None,
         Option(metavar="FILE.html", help="The page to write. [default: report.html, beside the database]"),
@@ -42,9 +43,7 @@ def report(
         bool, Option("--review", help="Judge the replays' moves. The sample is then smaller.")
     ] = False,
     judge: flags.Judge = None,
-    trust: flags.Trust = None,
-    sandbox: flags.Sandbox = False,
-    sandbox_allow: flags.SandboxAllow = None,
+    access: groups.Access,
     db: flags.Db = flags.DB,
 ) -> None:
     """Write the ratings and a sample of replays as one web page that loads nothing.
@@ -60,9 +59,8 @@ def report(
     """
     from arena.report.web import write_feedback, write_report
 
-    given = {"--judge": judge, "--trust": trust, "--sandbox": sandbox, "--sandbox-allow": sandbox_allow}
-    if not review and (flag := next(filter(given.get, given), None)):
-        raise UsageError(f"{flag} is for the bot that --review asks; add --review, or leave it out")
+    if not review and (given := ["--judge"] * (judge is not None) + list(map(groups.flag_of, access))):
+        raise UsageError(f"{given[0]} is for the bot that --review asks; add --review, or leave it out")
 
     def reviewer(matches: Sequence["Match"]) -> Sequence["MatchReview"]:
         from arena.authoring.review import review_matches
@@ -74,7 +72,7 @@ def report(
 
         return review_matches(
             matches,
-            make_settings(db, say_once, **flags.access(trust, sandbox, sandbox_allow)),
+            make_settings(db, say_once, **access),
             judge,
             judging,
         )

@@ -3,29 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from arena.core.access import Access
-from arena.core.limits import Limits
 from arena.core.params import Param
 from arena.core.records import Entrant, Table
-from arena.core.tournament import now
+from arena.core.tournament import Run
 
 Requirement = Literal["better", "not-worse"]
 
 
 @dataclass
-class Experiment:
+class Experiment(Run):
     kind: Literal["compare", "tune"]
-    seed: str
     table: Table
     rounds: int  # The most that a comparison plays, or a search's budget.
-    limits: Limits
-    access: Access
     margin: float
     bots: list[Entrant] = field(default_factory=list)  # NEW, OLD and any more seats; or the bot to tune.
-    against: list[Entrant] = field(default_factory=list)
     params: dict[str, Param] = field(default_factory=dict)  # Those to tune. A default is where it starts.
     typed: str = ""  # The bot to tune as the user named it, less its values.
     require: Requirement | None = None  # The verdict that a comparison was asked to reach.
-    id: int = 0  # 0 until it is stored.
-    created: str = field(default_factory=now)
-    finished: str | None = None

@@ -11,7 +11,7 @@ from arena.core.access import TRUST_VARIABLE, Access
 from arena.core.limits import Limits
 from arena.core.machine import core_count
 from arena.core.seeds import checked_seed
-from arena.core.tournament import Tournament
+from arena.core.tournament import Run
 
 MAX_JOBS = 1024
 MAX_ROUNDS = 10**9
@@ -38,13 +38,10 @@ class Settings:
         folders = absolute_paths([each for each in fields if os.path.exists(each)])  # noqa: PTH110  (never raises)
         return replace(self, access=self.access | Access(fields=tuple(folders)))
 
-    def for_run(self, seed: str, limits: Limits, access: Access) -> "Settings":
+    def for_run(self, run: Run) -> "Settings":
         """With what a stored run keeps for good."""
-        jobs = self.jobs if self.jobs_given else _fitting_jobs(limits)
-        return replace(self, seed=seed, limits=limits, access=access | self.access, jobs=jobs)
-
-    def for_tournament(self, run: Tournament) -> "Settings":
-        return self.for_run(run.seed, run.limits, run.access).with_fields(run.folders)
+        jobs = self.jobs if self.jobs_given else _fitting_jobs(run.limits)
+        return replace(self, seed=run.seed, limits=run.limits, access=run.access | self.access, jobs=jobs)
 
 
 def make_settings(

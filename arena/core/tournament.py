@@ -1,7 +1,7 @@
 """A tournament's plan, and who entered it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -35,23 +35,29 @@ class Entry:
 
 
 @dataclass
-class Tournament:
+class Run:
+    """What is stored of any run, so that it can be resumed."""
+
     seed: str
+    _: KW_ONLY
+    limits: Limits = field(default_factory=Limits)
+    access: Access = field(default_factory=Access)
+    against: list[Entrant] = field(default_factory=list)  # Fixed opponents: a line-up has one other bot.
+    id: int = 0  # 0 until it is stored.
+    created: str = field(default_factory=now)
+    finished: str | None = None
+
+
+@dataclass
+class Tournament(Run):
     tables: list[Table]
     rounds: int | None  # None: as many as `duration` allows.
     duration: float | None = None
-    limits: Limits = field(default_factory=Limits)
-    access: Access = field(default_factory=Access)
     folders: list[str] = field(default_factory=list)  # Where an extension looks for late bots.
     gauntlet: list[Entrant] = field(default_factory=list)  # Every line-up has one of them.
-    against: list[Entrant] = field(default_factory=list)  # Fixed opponents: a line-up has one other bot.
     entries: list[Entry] = field(default_factory=list)
-    id: int = 0  # 0 until it is stored.
     seconds: float = 0.0  # Spent playing, since `duration` was last set.
-    created: str = field(default_factory=now)
-    finished: str | None = None
     arena_version: str = __version__
-    deals_to_withdraw: int = 3  # In a large field with shared deals, ten faults in a row can be one deal.
     void: bool = False
     turn: int = 0  # Higher for a tournament that was started, or asked for again, later.
 

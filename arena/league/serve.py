@@ -97,7 +97,7 @@ def _serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) 
         stack.enter_context(_alone(settings))
         stores = [stack.enter_context(open_store(settings.db, create=True)) for _ in range(3)]
         run = open_league(stores[0], chosen, [each.entrant for each in watcher.opponents])
-        settings = settings.for_tournament(run)
+        settings = settings.for_run(run)
         stack.enter_context(Workspace(settings.db).holding(run.id))
         roster = stack.enter_context(open_roster(settings, watcher.found, run.id))
         writer, reader, rater = map(AsyncStore, stores)

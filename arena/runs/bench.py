@@ -97,7 +97,7 @@ def new_bench(
 @contextmanager
 def stored_bench(store: Store, plan: Experiment, settings: Settings) -> Iterator[Bench]:
     """With the bots as they were when it began."""
-    settings = settings.for_run(plan.seed, plan.limits, plan.access)
+    settings = settings.for_run(plan)
     bots = [load_bot(store, entrant) for entrant in (*plan.bots, *plan.against)]
     with (
         connect(settings) as make_executor,

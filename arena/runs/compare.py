@@ -116,8 +116,9 @@ def compare(
         jobs=jobs,
         cluster=cluster,
     )
-    plan = Experiment("compare", settings.seed, table, max_rounds, settings.limits, settings.access, margin)
-    plan.require = require
+    plan = Experiment(
+        settings.seed, "compare", table, max_rounds, margin, require=require, limits=settings.limits
+    )
     with new_bench(plan, [new, old, *with_bots], as_list(against), settings) as bench:
         return finish_comparison(bench, on_progress)
 

@@ -67,7 +67,7 @@ def extend_tournament(
                     f"tournament {run.id} has {counted(begun, 'round')} already, and --rounds is the total; "
                     f"give --rounds {begun + rounds} for {rounds} more"
                 )
-            _admit_late(store, run, bots, folders, settings.for_tournament(run))
+            _admit_late(store, run, bots, folders, settings.for_run(run))
             if rounds or duration or run.finished:
                 run.rounds = rounds or (None if duration else run.rounds)
                 run.duration, run.seconds = duration, 0.0 if duration else run.seconds

@@ -22,7 +22,7 @@ class _OneMatch(Rounds[Withdrawals]):
     """Only the first rotation, with the bots seated as they were named."""
 
     def __init__(self, plan: Tournament) -> None:
-        super().__init__(plan, "match", lambda: Withdrawals(plan.deals_to_withdraw))
+        super().__init__(plan, "match", Withdrawals)
         self.seating = seatings_of(plan.tables[0], tuple(entry.entrant for entry in plan.entries))[0]
 
     def open(self, wave: range) -> list[tuple[Seating, range]]:

@@ -64,7 +64,7 @@ def play_and_rate(
         late = (entry.entrant for entry in tournament.playing() if entry.joined and entry.status == "rated")
         owed = min((rounds_begun(store, tournament.id, entrant) for entrant in late), default=begun)
     # Withdrawing a fixed opponent would make one bot's score depend on who else was entered.
-    rule = partial(Withdrawals, tournament.deals_to_withdraw, exempt=tournament.against)
+    rule = partial(Withdrawals, exempt=tournament.against)
     source = Rounds(tournament, "tournament", rule, owed)
     with deferred_interrupts() as stop:
         store.hurry = stop

@@ -91,7 +91,7 @@ def continue_tournament(
             amend(run)
         if leaving:
             _withdraw(store, run, leaving, settings)
-        settings = settings.for_tournament(run)
+        settings = settings.for_run(run)
         with open_roster(settings, run.entries, number) as roster:
             make_executor.warm_up_with(roster)
             _reinstall(store, run, roster, settings)

@@ -229,7 +229,7 @@ def _same_plan(stored: Tournament, new: Tournament) -> bool:
         entries = {
             (entry.table_id, entry.entrant, entry.status == "failed", entry.removed) for entry in run.entries
         }
-        rules = run.limits, replace(run.access, fields=()), run.deals_to_withdraw
+        rules = run.limits, replace(run.access, fields=())
         return run.rounds, run.duration, run.gauntlet, run.against, rules, run.void, entries
 
     return plan(stored) == plan(new)

@@ -96,7 +96,7 @@ def tune(
         jobs=jobs,
         cluster=cluster,
     )
-    plan = Experiment("tune", settings.seed, table, 0, settings.limits, settings.access, DEFAULT_MARGIN)
+    plan = Experiment(settings.seed, "tune", table, 0, DEFAULT_MARGIN, limits=settings.limits)
 
     def complete(roster: Roster) -> None:
         start, *copies = plan.bots

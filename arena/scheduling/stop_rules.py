@@ -9,6 +9,7 @@ from arena.core.tournament import Entry
 from arena.ratings.sequential import SequentialTest
 
 FAULTS_IN_A_ROW = 10
+_DEALS_TO_WITHDRAW = 3  # In a large field with shared deals, ten faults in a row can be one deal.
 
 
 class Withdrawal(NamedTuple):
@@ -25,10 +26,9 @@ class StopRule(Protocol):
 
 
 class Withdrawals:
-    """Takes a bot out of a table once it has faulted in ten matches in a row, on at least so many deals."""
+    """Takes a bot out of a table once it has faulted in ten matches in a row, on at least three deals."""
 
-    def __init__(self, deals: int, exempt: Collection[Entrant] = ()) -> None:
-        self._deals = deals
+    def __init__(self, exempt: Collection[Entrant] = ()) -> None:
         self._exempt = exempt
         self._streaks: dict[tuple[str, Entrant], list[tuple[str, int]]] = {}  # The deal of each fault.
         self._withdrawn: dict[tuple[str, Entrant], Withdrawal] = {}
@@ -42,7 +42,7 @@ class Withdrawals:
                 continue
             streak = self._streaks.setdefault(key, [])
             streak.append((match.seed, match.round))
-            if len(streak) >= FAULTS_IN_A_ROW and len(set(streak)) >= self._deals:
+            if len(streak) >= FAULTS_IN_A_ROW and len(set(streak)) >= _DEALS_TO_WITHDRAW:
                 self._withdrawn.setdefault(key, Withdrawal(match.id, len(streak)))
         return len(self._withdrawn) > before
 

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import stat
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -163,9 +164,9 @@ def _prepared(connection: sqlite3.Connection, path: Path, create: bool) -> Itera
     try:
         if version < SCHEMA_VERSION:
             _migrate(store)
-            for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm")):
+            for file in (path, Path(f"{path}-wal"), Path(f"{path}-shm"), Path(f"{path}-work")):
                 with suppress(OSError):
-                    file.chmod(file.stat().st_mode & _PRIVATE)
+                    file.chmod(file.stat().st_mode & stat.S_IRWXU)
     except sqlite3.OperationalError as error:
         if create or error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
             raise

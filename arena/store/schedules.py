@@ -1,8 +1,7 @@
 """A run's whole schedule: the matches that it played, and those that it borrows from the run that did."""
 
 from collections.abc import Sequence
-
-from orjson import loads
+from sqlite3 import Row
 
 from arena.core.records import Match, Sketch, replaced_id
 from arena.core.seating import Seating
@@ -42,7 +41,7 @@ def claim_matches(
             its_rounds
         )
     with store.writing():
-        outdated = _outdated(store, run)
+        outdated = _Outdated(store, run)
         rows = store.rows(
             f"""SELECT {SKETCH_COLUMNS}, tournament, replaced_by, tournament = :run
                       OR EXISTS (SELECT 1 FROM borrowed WHERE tournament = :run AND match = id) AS held
@@ -53,9 +52,9 @@ def claim_matches(
         found: dict[tuple[int, str, int], Sketch] = {}
         borrowed = []
         for row in rows:
-            place, offenders = (row["round"], row["lineup"], row["rotation"]), loads(row["offenders"])
+            place = row["round"], row["lineup"], row["rotation"]
             scheduled = slots.get((row["lineup"], row["rotation"], row["seed"]), ())
-            stands = row["held"] or not (row["replaced_by"] or (offenders and row["tournament"] in outdated))
+            stands = row["held"] or not (row["replaced_by"] or row in outdated)
             if stands and place not in found and any(row["round"] in each for each in scheduled):
                 found[place] = sketch_of(row)
                 borrowed += [] if row["held"] else [found[place]]
@@ -64,22 +63,21 @@ def claim_matches(
 
 
 def save_scheduled(store: Store, run: Tournament, matches: Sequence[Match]) -> None:
-    """A match that is stored already is an outdated forfeit, or one that a parallel run just played."""
+    """A match that is stored already is an outdated one, or one that a parallel run just played."""
     with store.writing():
         taken = {
             row["id"]: row
             for row in store.rows(
-                f"""SELECT id, table_id, tournament, offenders FROM matches
+                f"""SELECT {SKETCH_COLUMNS}, tournament FROM matches
                     WHERE id {_AMONG} AND tournament != :run""",
                 {"ids": to_json([match.id for match in matches]), "run": run.id},
             )
         }
-        outdated = _outdated(store, run) if taken else set()
-        for row in list(taken.values()):
-            if row["tournament"] in outdated and loads(row["offenders"]):
-                _set_aside(store, row["id"], run.id)
-                discard_tallies(store, row["table_id"])
-                del taken[row["id"]]
+        outdated = _Outdated(store, run) if taken else ()
+        for row in [row for row in taken.values() if row in outdated]:
+            _set_aside(store, row["id"], run.id)
+            discard_tallies(store, row["table_id"])
+            del taken[row["id"]]
         save_matches(store, [match for match in matches if match.id not in taken])
         _borrow(store, run, [Sketch.of(match) for match in matches if match.id in taken])
         if outdated:
@@ -122,10 +120,24 @@ def set_void(store: Store, run: Tournament, void: bool) -> int:
         return _recount(store, [match_id for (match_id,) in held])
 
 
-def _outdated(store: Store, run: Tournament) -> set[int]:
-    """The runs with this seed whose forfeits say nothing about this one."""
-    others = load_tournaments(store, seed=run.seed, besides=run.id)
-    return {other.id for other in others if other.void or other.conditions() != run.conditions()}
+class _Outdated:
+    """Which matches of the other runs with this seed say nothing about this one."""
+
+    def __init__(self, store: Store, run: Tournament) -> None:
+        others = load_tournaments(store, seed=run.seed, besides=run.id)
+        self._forfeits = {
+            other.id for other in others if other.void or other.conditions() != run.conditions()
+        }
+        self._trust = {other.id: other.access.trusted ^ run.access.trusted for other in others}
+
+    def __contains__(self, row: Row) -> bool:
+        """A forfeit under other conditions, or any match of a bot that was trusted in only one of the runs."""
+        if row["tournament"] not in self._forfeits:
+            return False
+        match = sketch_of(row)
+        return bool(match.offenders) or any(
+            each.plain in self._trust[row["tournament"]] for each in match.entrants
+        )
 
 
 def _borrow(store: Store, run: Tournament, sketches: Sequence[Sketch]) -> None:
@@ -150,7 +162,7 @@ def _set_aside(store: Store, match_id: str, by_tournament: int) -> None:
 def _recount(store: Store, ids: Sequence[str]) -> int:
     """Rate those that a run which is not void holds. Returns how many of them changed."""
     changed = _correct(store, ids)
-    replaced = store.execute("SELECT id FROM faults CROSS JOIN matches ON id = match WHERE replaced_by")
+    replaced = store.execute("SELECT id FROM matches INDEXED BY replaced_matches WHERE replaced_by")
     _correct(store, [match_id for (match_id,) in replaced])
     return changed
 

@@ -12,6 +12,7 @@ from arena.core.seeds import is_fresh
 from arena.core.tournament import UPLOADED, Entry, Tournament
 from arena.store.database import Store, to_json
 from arena.store.tournaments import load_tournaments
+from arena.submissions.discovery import BOTS_FOLDER
 
 
 def record_shown(store: Store, deals: Iterable[tuple[str, str]], *, feedback: bool) -> None:
@@ -58,7 +59,8 @@ def refuse_shown_deals(store: Store, run: Tournament) -> None:
 
 
 def _was_handed_in(entry: Entry, run: Tournament) -> bool:
-    """To a league, or in an archive."""
+    """To a league, in an archive, or in a folder that is marked against fixed opponents."""
+    fields = (Path(field) for field in run.folders if Path(entry.origin).is_relative_to(field))
     return entry.origin.startswith(UPLOADED) or any(
-        Path(entry.origin).is_relative_to(field) and not Path(field).is_dir() for field in run.folders
+        not field.is_dir() or (run.against and field != BOTS_FOLDER.absolute()) for field in fields
     )

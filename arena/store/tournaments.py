@@ -104,7 +104,6 @@ _PLAIN_COLUMNS = (
     "duration",
     "seconds",
     "arena_version",
-    "deals_to_withdraw",
 )
 
 

@@ -119,8 +119,8 @@ def test_the_jobs_follow_the_cores_also_in_a_resumed_run(monkeypatch):
     said = []
     stored = Tournament("1", [], 1, limits=Limits(cores=4))
     assert make_settings("db", said.append, limits=Limits(cores=3)).jobs == 2
-    assert make_settings("db", said.append).for_tournament(stored).jobs == 2
-    assert make_settings("db", said.append, jobs=1).for_tournament(stored).jobs == 1
+    assert make_settings("db", said.append).for_run(stored).jobs == 2
+    assert make_settings("db", said.append, jobs=1).for_run(stored).jobs == 1
     assert said == []
     assert make_settings("db", said.append, limits=Limits(cores=3), jobs=3).jobs == 3
     assert make_settings("db", said.append, limits=Limits(cores=9)).jobs == 1

@@ -34,11 +34,11 @@ _STATES: Mapping[str, type[ThreeSet | Basic | Draft]] = {
     "basic": Basic,
     "draft": Draft,
 }
-# Lines over steps in sample rollouts, by variant and seats. Fixed: `mcts` plays by every digit.
+# Lines over steps in sample rollouts, by variant and seats.
 _STEP_COSTS = {
-    "three-set": {2: 9188 / 119},
-    "basic": {2: 20477 / 200, 3: 22298 / 213, 4: 23071 / 221, 5: 22142 / 205, 6: 23371 / 208},
-    "draft": {2: 16486 / 219, 3: 16342 / 223},
+    "three-set": {2: 77},
+    "basic": {2: 102, 3: 105, 4: 104, 5: 108, 6: 112},
+    "draft": {2: 75, 3: 73},
 }
 
 

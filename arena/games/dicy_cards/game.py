@@ -11,13 +11,13 @@ from arena.games.dicy_cards.choices import mask_of, names_in
 from arena.games.dicy_cards.state import DicyState
 
 _PLAYERS = (2, 3, 4)
-# Lines over steps in sample rollouts, by variant and seats. Fixed: `mcts` plays by every digit.
+# Lines over steps in sample rollouts, by variant and seats.
 _STEP_COSTS = {
-    "A": {2: 979 / 86, 3: 1115 / 176, 4: 1577 / 269},
-    "B": {2: 2157 / 248, 3: 793 / 107, 4: 900 / 101},
-    "C": {2: 2460 / 229, 3: 593 / 66, 4: 2205 / 244},
-    "D": {2: 505 / 59, 3: 2015 / 227, 4: 2512 / 253},
-    "random": {2: 2789 / 240, 3: 2147 / 256, 4: 871 / 111},
+    "A": {2: 11, 3: 6, 4: 6},
+    "B": {2: 9, 3: 7, 4: 9},
+    "C": {2: 11, 3: 9, 4: 9},
+    "D": {2: 9, 3: 9, 4: 10},
+    "random": {2: 12, 3: 8, 4: 8},
 }
 
 

@@ -62,7 +62,7 @@ class Fika(Game):
         return state
 
     def step_cost(self) -> float:
-        return 826 / 33  # Lines over steps in sample rollouts. Fixed: `mcts` plays by every digit.
+        return 25  # Lines over steps in sample rollouts.
 
     def describe_event(self, event: Event, names: Sequence[str]) -> str:
         return words.describe_event(event, names)

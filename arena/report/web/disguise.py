@@ -103,7 +103,7 @@ def _found_at(typed: str, origins: _Origins, store: Store) -> set[str]:
     names = {entrant.name for entrant, origin in origins if origin.is_relative_to(path)}
     if os.path.exists(path):  # noqa: PTH110  Path.exists raises at a name that is too long.
         with suppress(UsageError):
-            for found in Finder(store, lambda _: None).find_all(str(path), broken_too=True):
+            for found in Finder(store, lambda _: None).find_staff(str(path), broken_too=True):
                 if not any(origin == _real(str(found.source.path)) for _, origin in origins):
                     names |= _called(found.source.name, origins)
     return names

@@ -20,7 +20,8 @@ def upgrade(db: Database) -> None:
                WHERE id = ?""",
             [*(dumps(value).decode() for value in values), run["id"]],
         )
-    db.table("tournaments").transform(drop={"gauntlets"})
+    db.table("tournaments").transform(drop={"gauntlets", "deals_to_withdraw"})
+    db.execute("CREATE INDEX replaced_matches ON matches (id) WHERE replaced_by")
     for number, stored in db.execute("SELECT id, plan FROM experiments").fetchall():
         plan = loads(stored)
         plan |= {"limits": _limits(plan["limits"]), "access": _access(plan.pop("sandbox"), [])}
