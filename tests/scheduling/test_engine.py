@@ -176,7 +176,7 @@ async def test_a_duration_ends_on_a_whole_round_near_the_time():
 async def test_progress_counts_up_to_the_total():
     seen = []
     await Engine(
-        Rounds(plan(), "tournament", lambda: Withdrawals(3)), FakeExecutor(), FakeSink(), seen.append
+        Rounds(plan(), "tournament", Withdrawals), FakeExecutor(), FakeSink(), seen.append
     ).run()
     assert {progress.total for progress in seen} == {24}
     assert [progress.done for progress in seen] == sorted(progress.done for progress in seen)

@@ -15,7 +15,7 @@ def sketch(number, ranks=(0, 1), offenders=(), table=TABLE.id):
 
 
 def test_the_tenth_fault_in_a_row_withdraws_a_bot_from_that_table():
-    rule = Withdrawals(3)
+    rule = Withdrawals()
     assert [rule.hear(sketch(number, offenders=[1])) for number in range(10)] == [False] * 9 + [True]
     assert (rule.of(entry("b")), rule.of(entry("a"))) == (("m9", 10), None)
     assert rule.bars(TABLE.id, [B, C])
@@ -24,19 +24,19 @@ def test_the_tenth_fault_in_a_row_withdraws_a_bot_from_that_table():
 
 
 def test_a_streak_must_span_three_deals():
-    rule = Withdrawals(3)
+    rule = Withdrawals()
     crowded = [sketch(0, offenders=[1])._replace(round=number // 12) for number in range(25)]
     assert [rule.hear(match) for match in crowded] == [False] * 24 + [True]
     assert rule.of(entry("b")).faults == 25
 
 
 def test_a_fixed_opponent_is_never_withdrawn():
-    rule = Withdrawals(3, exempt=[B])
+    rule = Withdrawals(exempt=[B])
     assert not any(rule.hear(sketch(number, offenders=[1])) for number in range(30))
 
 
 def test_a_clean_match_ends_a_streak_but_not_one_at_another_table():
-    rule = Withdrawals(3)
+    rule = Withdrawals()
     assert not any(rule.hear(sketch(number, offenders=[1] * (number != 9))) for number in range(19))
     assert not rule.hear(sketch(19, table="another table"))
     assert rule.hear(sketch(19, offenders=[1]))

@@ -26,7 +26,7 @@ def begin(store, **more):
     """A stored tournament's writer, and its eight matches in schedule order."""
     run = plan("ab", id=0, **more)
     save_tournament(store, run)
-    source = Rounds(run, "tournament", lambda: Withdrawals(3))
+    source = Rounds(run, "tournament", Withdrawals)
     seatings = [seating for seating, _ in source.open(range(4))]
     return Writer(store, run), [played(source.batch(each, []), n) for n in range(4) for each in seatings]
 

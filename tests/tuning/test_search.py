@@ -64,7 +64,7 @@ class Formula(FakeExecutor):
 
 
 def search(rounds=2000, against=(), params=PARAMS):
-    plan = Experiment("tune", "1", TABLE, rounds, Limits(), None, 0.02, [MINE], list(against), params)
+    plan = Experiment("1", "tune", TABLE, rounds, 0.02, [MINE], params, against=list(against))
     return Search(plan, lambda values: Entrant(with_values("mine", values), "v"))
 
 
