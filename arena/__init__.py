@@ -6,36 +6,36 @@ __version__ = "0.1.0"
 _HOMES = {
     "ArenaError": "arena.core.errors",
     "UsageError": "arena.core.errors",
-    "Match": "arena.core.records",
-    "Limits": "arena.core.limits",
-    "Review": "arena.authoring.review",
-    "review": "arena.authoring.review",
-    "Check": "arena.authoring.check",
-    "check_bots": "arena.authoring.check",
-    "clean": "arena.entrants.cleaning",
-    "Comparison": "arena.runs.compare",
-    "compare": "arena.runs.compare",
-    "Leaderboard": "arena.queries.leaderboard",
-    "Rating": "arena.queries.leaderboard",
-    "Tuning": "arena.runs.tune",
-    "tune": "arena.runs.tune",
-    "resume_experiment": "arena.runs.experiments",
-    "BotVersion": "arena.queries.versions",
-    "read_versions": "arena.queries.versions",
+    "Match": "arena.records.matches",
+    "Limits": "arena.records.limits",
+    "Review": "arena.tools.review",
+    "review": "arena.tools.review",
+    "Check": "arena.tools.check.run",
+    "check_bots": "arena.tools.check.run",
+    "clean": "arena.engine.entrants.cleaning",
+    "Comparison": "arena.tools.compare.run",
+    "compare": "arena.tools.compare.run",
+    "Leaderboard": "arena.store.leaderboard",
+    "Rating": "arena.store.leaderboard",
+    "Tuning": "arena.tools.tune.run",
+    "tune": "arena.tools.tune.run",
+    "resume_experiment": "arena.tools.resume_experiment",
+    "BotVersion": "arena.tools.versions.listing",
+    "read_versions": "arena.tools.versions.listing",
     "Member": "arena.league.members",
     "add_members": "arena.league.members",
     "read_members": "arena.league.members",
-    "Mark": "arena.queries.marks",
-    "read_marks": "arena.queries.marks",
-    "void_tournament": "arena.runs.void",
-    "read_decisions": "arena.queries.decisions",
-    "read_matches": "arena.queries.reading",
-    "read_ratings": "arena.queries.reading",
-    "extend_tournament": "arena.runs.extend",
-    "resume_tournament": "arena.runs.resume",
-    "run_tournament": "arena.runs.tournament",
-    "Progress": "arena.scheduling.source",
-    "TournamentResult": "arena.runs.rated",
+    "Mark": "arena.tools.marks.scoring",
+    "read_marks": "arena.tools.marks.scoring",
+    "void_tournament": "arena.tools.tournament.void",
+    "read_decisions": "arena.tools.results.decisions",
+    "read_matches": "arena.tools.results.reading",
+    "read_ratings": "arena.tools.results.reading",
+    "extend_tournament": "arena.tools.tournament.extend",
+    "resume_tournament": "arena.tools.tournament.resume",
+    "run_tournament": "arena.tools.tournament.start",
+    "Progress": "arena.engine.scheduling.source",
+    "TournamentResult": "arena.tools.tournament.playing",
 }
 
 __all__ = [
@@ -75,27 +75,27 @@ __all__ = [
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from arena.authoring.check import Check, check_bots
-    from arena.authoring.review import Review, review
     from arena.core.errors import ArenaError, UsageError
-    from arena.core.limits import Limits
-    from arena.core.records import Match
-    from arena.entrants.cleaning import clean
+    from arena.engine.entrants.cleaning import clean
+    from arena.engine.scheduling.source import Progress
     from arena.league.members import Member, add_members, read_members
-    from arena.queries.decisions import read_decisions
-    from arena.queries.leaderboard import Leaderboard, Rating
-    from arena.queries.marks import Mark, read_marks
-    from arena.queries.reading import read_matches, read_ratings
-    from arena.queries.versions import BotVersion, read_versions
-    from arena.runs.compare import Comparison, compare
-    from arena.runs.experiments import resume_experiment
-    from arena.runs.extend import extend_tournament
-    from arena.runs.rated import TournamentResult
-    from arena.runs.resume import resume_tournament
-    from arena.runs.tournament import run_tournament
-    from arena.runs.tune import Tuning, tune
-    from arena.runs.void import void_tournament
-    from arena.scheduling.source import Progress
+    from arena.records.limits import Limits
+    from arena.records.matches import Match
+    from arena.store.leaderboard import Leaderboard, Rating
+    from arena.tools.check.run import Check, check_bots
+    from arena.tools.compare.run import Comparison, compare
+    from arena.tools.marks.scoring import Mark, read_marks
+    from arena.tools.results.decisions import read_decisions
+    from arena.tools.results.reading import read_matches, read_ratings
+    from arena.tools.resume_experiment import resume_experiment
+    from arena.tools.review import Review, review
+    from arena.tools.tournament.extend import extend_tournament
+    from arena.tools.tournament.playing import TournamentResult
+    from arena.tools.tournament.resume import resume_tournament
+    from arena.tools.tournament.start import run_tournament
+    from arena.tools.tournament.void import void_tournament
+    from arena.tools.tune.run import Tuning, tune
+    from arena.tools.versions.listing import BotVersion, read_versions
 else:
 
     def __getattr__(name: str) -> object:

@@ -17,11 +17,11 @@ from typing import Any, NamedTuple
 
 from arena.core import Event, UsageError
 from arena.core.identity import Deal
+from arena.core.referee import Referee
 from arena.games.dice_girls import DiceGirls
 from arena.games.dice_girls.cards import CHAIN_CAP
 from arena.games.dice_girls.three_set import PICKS
 from arena.games.registry import make_table
-from arena.referee.referee import Referee
 from arena.sdk import Request
 
 BOTS = Path(__file__).parents[1] / "bots"

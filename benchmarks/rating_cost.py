@@ -13,10 +13,10 @@ from statistics import median
 from time import process_time
 
 from arena.core import ranks_of
-from arena.core.records import Entrant, Match, Table, match_id
-from arena.core.seating import Lineup
-from arena.core.seeds import run_seed
-from arena.core.tournament import Entry, Tournament
+from arena.records.matches import Entrant, Match, Table, match_id
+from arena.records.seating import Lineup
+from arena.records.seeds import run_seed
+from arena.records.tournament import Entry, Tournament
 from arena.store.database import open_store
 from arena.store.ratings import refresh_ratings
 from arena.store.schedules import save_scheduled

@@ -13,18 +13,18 @@ from pathlib import Path
 from random import Random
 
 from arena.core.identity import Deal
-from arena.core.records import Entrant, Match, Table, match_id
-from arena.core.seating import seatings_of
-from arena.core.tournament import Entry, Tournament, now
+from arena.core.referee import Referee
 from arena.games.registry import game_names, make_table, open_game
-from arena.referee.referee import Referee
-from arena.report.web import write_feedback, write_report
+from arena.hosting.finding.snapshot import Bot, Snapshot
+from arena.records.matches import Entrant, Match, Table, match_id
+from arena.records.seating import seatings_of
+from arena.records.tournament import Entry, Tournament, now
 from arena.store.bots import save_bot
 from arena.store.database import open_store
 from arena.store.matches import save_matches
 from arena.store.ratings import refresh_ratings
 from arena.store.tournaments import save_tournament
-from arena.submissions.snapshot import Bot, Snapshot
+from arena.tools.report import write_feedback, write_report
 
 _PLAYINGS_A_DEAL = 6
 

@@ -13,8 +13,8 @@ from statistics import median
 
 from arena.core import Game, RandomChance
 from arena.core.identity import Deal
+from arena.core.referee import Referee
 from arena.games.registry import game_class, game_names, make_table, open_game
-from arena.referee.referee import Referee
 from arena.sdk import World, sample_request
 
 TARGET = 3.0

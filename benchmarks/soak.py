@@ -28,11 +28,11 @@ from typing import Any
 import psutil
 
 import arena
-from arena.core.records import result_of
-from arena.core.seeds import run_seed
+from arena.engine.workers.worker import COMMAND as WORKER_COMMAND
 from arena.games.registry import make_table
-from arena.hosting.containment.usage import family
-from arena.workers.worker import COMMAND as WORKER_COMMAND
+from arena.hosting.process.containment.usage import family
+from arena.records.matches import result_of
+from arena.records.seeds import run_seed
 from benchmarks.soak_field import HABITS, Played, Player, after_withdrawals, expected_round, write_field
 
 GAME, VARIANT = "dice-girls", "basic"  # The shortest matches, so the most starts, stops and writes a second.

@@ -16,11 +16,11 @@ import orjson
 
 from arena.core import Game
 from arena.core.identity import Deal, digest
-from arena.core.records import Table
-from arena.core.seeds import is_fresh, match_seed
+from arena.core.referee import Referee
 from arena.games.registry import open_game
-from arena.referee.referee import Referee
-from arena.submissions.snapshot import take_snapshot
+from arena.hosting.finding.snapshot import take_snapshot
+from arena.records.matches import Table
+from arena.records.seeds import is_fresh, match_seed
 
 # Each habit, and the kind of fault that it must be charged as.
 HABITS = {

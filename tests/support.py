@@ -19,10 +19,10 @@ import pytest
 
 import arena
 from arena.core.identity import Deal
-from arena.core.seeds import match_seed, run_seed
+from arena.engine.workers import worker
 from arena.hosting.sandbox import choice
-from arena.submissions.scratch import remove_tree
-from arena.workers import worker
+from arena.hosting.scratch import remove_tree
+from arena.records.seeds import match_seed, run_seed
 from tests import fork_server
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -26,7 +26,7 @@ def new(
       arena new mine
       arena new quick --language c
     """
-    from arena.submissions.starters import write_starter
+    from arena.hosting.finding.starters import write_starter
 
     path = write_starter(name, language)
     show(f"Wrote {path}. Next: arena check {shlex.quote(path.stem if path.is_file() else path.name)}")
@@ -56,9 +56,9 @@ def check(
       arena check class/ --game fika
       arena check export.zip --format json
     """
-    from arena.authoring.check import check_bots
-    from arena.report.authoring import check_rows, checks_text
-    from arena.report.formats import write_csv
+    from arena.tools.check.output import check_rows, checks_text
+    from arena.tools.check.run import check_bots
+    from arena.views.formats import write_csv
 
     checks = check_bots(
         bots,
@@ -91,7 +91,7 @@ def clean(db: flags.Db = flags.DB) -> None:
       arena clean
     """
     from arena.core.text import counted
-    from arena.entrants import cleaning
+    from arena.engine.entrants import cleaning
 
     done = cleaning.clean(db)
     amount = f"{done.freed / 2**20:,.1f} MiB" if done.freed >= 2**20 else counted(done.freed, "byte")

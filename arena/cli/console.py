@@ -8,7 +8,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Self
 
 from arena.core.text import printable
-from arena.defaults import DB
+from arena.records.defaults import DB
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar

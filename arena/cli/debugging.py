@@ -11,10 +11,10 @@ from arena.cli.console import db_flag, say, show
 from arena.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from arena.core.records import Match
-    from arena.queries.messages import Message
-    from arena.referee.narration import Step
+    from arena.core.narration import NarratedStep
+    from arena.records.matches import Match
     from arena.store.database import Store
+    from arena.store.messages import Message
 
 _Target = Annotated[
     str,
@@ -40,15 +40,15 @@ def replay(
       arena replay 3fa9c2 --seat 1
       arena replay 3fa9c2:1:7
     """
-    from arena.authoring.blame import blaming_game
-    from arena.core.records import labels_of
+    from arena.core.narration import Narrator
     from arena.games.registry import open_game
-    from arena.referee import replay as again
-    from arena.referee.narration import Narrator
-    from arena.report.matches import guide_text, heading, offence, result_text, step_text
+    from arena.records import replay as again
+    from arena.records.matches import labels_of
     from arena.store.database import open_store
+    from arena.tools.blame import blaming_game
+    from arena.views.matches import guide_text, heading, offence, result_text, step_text
 
-    def tell(step: "Step") -> None:
+    def tell(step: "NarratedStep") -> None:
         if step.lines:
             show(step_text(step))
 
@@ -70,17 +70,17 @@ def replay(
 
 
 def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None:
-    from arena.authoring.position import position_at
     from arena.cli.prompting import look_of_terminal
-    from arena.core.records import labels_of
-    from arena.core.reference import SHORT_ID, Reference
     from arena.games.registry import open_game
-    from arena.report.matches import fault_text, step_text
-    from arena.report.review import decision_text
-    from arena.report.scenes import scene_text
-    from arena.report.text import wrapped
+    from arena.records.matches import labels_of
+    from arena.records.reference import SHORT_ID, Reference
     from arena.store.database import open_store
-    from arena.store.reviews import load_opinions
+    from arena.tools.debug.position import position_at
+    from arena.tools.review.output import decision_text
+    from arena.tools.review.storage import load_opinions
+    from arena.views.matches import fault_text, step_text
+    from arena.views.scenes import scene_text
+    from arena.views.text import wrapped
 
     game, names = open_game(match.table), labels_of(match.entrants)
     steps, question, choice, _ = position_at(game, match, seat, request_id)
@@ -129,13 +129,13 @@ def debug(
       arena debug 3fa9c2:0:12
       arena debug 3fa9c2 --save messages.jsonl
     """
-    from arena.authoring.blame import blaming_game
-    from arena.authoring.debug import bot_to_debug, check_stop, likeliest_seat, rerun
-    from arena.core.settings import make_settings
     from arena.games.registry import open_game
-    from arena.queries.messages import messages_of
-    from arena.report.debugging import rerun_text
+    from arena.records.settings import make_settings
     from arena.store.database import open_store
+    from arena.store.messages import messages_of
+    from arena.tools.blame import blaming_game
+    from arena.tools.debug.output import rerun_text
+    from arena.tools.debug.run import bot_to_debug, check_stop, likeliest_seat, rerun
 
     def messages(seat: int) -> "list[Message]":
         with blaming_game(match.table):
@@ -168,7 +168,7 @@ def debug(
 
 def _find(store: "Store", target: str, seat: str | None) -> tuple["Match", int | None, int | None]:
     """The match, and any seat and decision that were named."""
-    from arena.core.reference import parse_reference, seat_in
+    from arena.records.reference import parse_reference, seat_in
     from arena.store.matches import find_match
 
     reference = parse_reference(target) if ":" in target else None

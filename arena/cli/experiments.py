@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Exit, Option
 
 import arena
-from arena import defaults
 from arena.cli import flags, groups
 from arena.cli.console import Meter, db_flag, say, show
 from arena.core.errors import UsageError
+from arena.records import defaults
 
 Output = Annotated[Literal["text", "json"], Option("--format", help="How to print the result.")]
 
@@ -119,7 +119,7 @@ def tune(
 
 
 def _parse_ranges(typed: list[str]) -> dict[str, tuple[float, float] | None]:
-    from arena.core.params import parse_number
+    from arena.records.params import parse_number
 
     ranges: dict[str, tuple[float, float] | None] = {}
     for text in (part for each in typed for part in each.split(",")):
@@ -136,9 +136,10 @@ def _parse_ranges(typed: list[str]) -> dict[str, tuple[float, float] | None]:
 
 def play_experiment(run: Callable[..., Any], output: str, place: groups.Given, **settings: Any) -> None:
     """Call `run` under a progress bar, and print its result, also after Ctrl-C."""
-    from arena.core.params import values_text
-    from arena.report import experiments as text
-    from arena.runs.bench import Stopped
+    from arena.engine.experiments import Stopped
+    from arena.records.params import values_text
+    from arena.tools.compare.output import comparison_row, comparison_text, estimate_text
+    from arena.tools.tune.output import tuning_row, tuning_text
 
     def on_progress(so_far: arena.Comparison | arena.Tuning) -> None:
         if isinstance(so_far, arena.Tuning) and not so_far.check:
@@ -147,7 +148,7 @@ def play_experiment(run: Callable[..., Any], output: str, place: groups.Given, *
         elif test := so_far.check if isinstance(so_far, arena.Tuning) else so_far:
             most = settings.get("max_rounds", float("inf"))
             share = test.rounds / min(test.rounds + (test.more_rounds or 0), most)
-            meter.update(share, f"{test.matches:,} matches: {text.estimate_text(test)}", last=share >= 1)
+            meter.update(share, f"{test.matches:,} matches: {estimate_text(test)}", last=share >= 1)
 
     finished, db, cluster = True, place["db"], place.get("cluster")
     try:
@@ -157,15 +158,11 @@ def play_experiment(run: Callable[..., Any], output: str, place: groups.Given, *
         result, finished = stop.result, False
     is_tuning = isinstance(result, arena.Tuning)
     if output == "json":
-        show(
-            json.dumps(
-                (text.tuning_row if is_tuning else text.comparison_row)(result) | {"stopped": not finished}
-            )
-        )
+        show(json.dumps((tuning_row if is_tuning else comparison_row)(result) | {"stopped": not finished}))
     elif is_tuning:
-        show(text.tuning_text(result, db_flag(db), finished=finished))
+        show(tuning_text(result, db_flag(db), finished=finished))
     else:
-        show(text.comparison_text(result, remedy="raise --max-rounds" if finished else "it was stopped"))
+        show(comparison_text(result, remedy="raise --max-rounds" if finished else "it was stopped"))
     if not finished:
         go_on = f"arena resume --experiment {result.experiment}{db_flag(db)}"
         say(

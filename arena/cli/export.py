@@ -30,8 +30,8 @@ def export(
       arena export --format csv --tournament last > matches.csv
       arena export --decisions --game fika --bot expert > decisions.jsonl
     """
-    from arena.queries.reading import search_matches
-    from arena.report.formats import match_row, write_csv, write_json_lines
+    from arena.tools.results.reading import search_matches
+    from arena.views.formats import match_row, write_csv, write_json_lines
 
     rows: Iterator[Mapping[str, Any]]
     if decisions:

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from arena import defaults
 from arena.core.errors import UsageError
+from arena.records import defaults
 
 DB = Path(defaults.DB)
 

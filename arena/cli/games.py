@@ -19,7 +19,7 @@ def games() -> None:
       arena games
     """
     from arena.games.registry import game_class, game_names, seat_counts
-    from arena.report.text import wrapped
+    from arena.views.text import wrapped
 
     parts = []
     for name in game_names():
@@ -54,7 +54,7 @@ def check_game(
       arena check-game dice-girls --option deck=mine.toml --matches 50
     """
     from arena.games import conformance
-    from arena.report.text import wrapped
+    from arena.views.text import wrapped
 
     problems = conformance.check_game(
         game, matches=matches, seed=seed, options=flags.parse_options(option), progress=say

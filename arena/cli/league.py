@@ -162,7 +162,7 @@ def members(
 def _show_tokens(tokens: dict[str, str], output: Format | None) -> None:
     from rich.cells import cell_len
 
-    from arena.report.formats import write_csv
+    from arena.views.formats import write_csv
 
     rows = [{"name": name, "token": token} for name, token in tokens.items()]
     has_header = _make_output_private() > 0
@@ -190,8 +190,8 @@ def _make_output_private() -> int:
 
 
 def _show_members(found: "list[arena.Member]", output: Format) -> None:
-    from arena.report.formats import write_csv
-    from arena.report.text import grid, wrapped
+    from arena.views.formats import write_csv
+    from arena.views.text import grid, wrapped
 
     if output == "json":
         show(json.dumps(list(map(asdict, found)), indent=2))

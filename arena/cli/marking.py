@@ -26,11 +26,11 @@ def marks(
       arena marks
       arena marks --tournament 3 --format csv > marks.csv
     """
-    from arena.queries.marks import marks_of, run_to_mark, why_not_final
-    from arena.queries.reading import stored_game
-    from arena.report.formats import write_csv
-    from arena.report.marks import marks_text, spreadsheet_row
     from arena.store.database import open_store
+    from arena.tools.marks.output import marks_text, spreadsheet_row
+    from arena.tools.marks.scoring import marks_of, run_to_mark, why_not_final
+    from arena.tools.results.reading import stored_game
+    from arena.views.formats import write_csv
 
     with open_store(db) as store:
         run = run_to_mark(store, tournament)

@@ -14,8 +14,8 @@ from arena.core.errors import UsageError
 
 if TYPE_CHECKING:
     from arena.core import Game
-    from arena.core.records import Match
-    from arena.core.settings import Settings
+    from arena.records.matches import Match
+    from arena.records.settings import Settings
 
 
 def play(
@@ -45,11 +45,11 @@ def play(
       arena play --game dicy-cards mine expert --variant D --seat 1
       arena play --from 3fa9c2:0:7
     """
-    from arena.authoring.play import opening_at, play_with_person
     from arena.cli.prompting import Left, TerminalPerson
-    from arena.core.settings import make_settings
     from arena.games.registry import check_move_time, make_table
-    from arena.report.matches import heading
+    from arena.records.settings import make_settings
+    from arena.tools.play.run import opening_at, play_with_person
+    from arena.views.matches import heading
 
     def seat_person(rules: "Game", names: Sequence[str]) -> TerminalPerson:
         show(heading(chosen.title, names))
@@ -91,9 +91,9 @@ def play(
 
 
 def _offer_review(match: "Match", settings: "Settings", judge: str | None) -> None:
-    from arena.authoring.review import review_matches
     from arena.cli.prompting import agrees
-    from arena.report.review import match_text
+    from arena.tools.review import review_matches
+    from arena.tools.review.output import match_text
 
     if agrees("Review the match, to see what each move cost?"):
         with Meter() as meter:

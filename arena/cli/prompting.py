@@ -10,20 +10,20 @@ from contextlib import suppress
 
 from rich.cells import cell_len
 
-from arena.authoring.hints import Hint
-from arena.authoring.play import TakeBack
 from arena.cli.console import show
 from arena.core import Action, Event, Game, Scene
 from arena.core.errors import ArenaError
-from arena.core.records import Fault, Match
+from arena.core.narration import NarratedStep
+from arena.core.referee import Question
 from arena.core.text import printable
-from arena.referee.narration import Step
-from arena.referee.referee import Question
-from arena.report.matches import guide_text, result_line
-from arena.report.moments import passing_moments
-from arena.report.review import hint_text
-from arena.report.scenes import Look, legend, scene_text
-from arena.report.text import WIDTH, wrapped
+from arena.records.matches import Fault, Match
+from arena.tools.play.hints import Hint
+from arena.tools.play.run import TakeBack
+from arena.tools.review.output import hint_text
+from arena.views.matches import guide_text, result_line
+from arena.views.moments import passing_moments
+from arena.views.scenes import Look, legend, scene_text
+from arena.views.text import WIDTH, wrapped
 
 _MOST_IN_ONE_COLUMN = 10
 _SHORTEST_SEARCH = 3  # A stray letter must not make a move.
@@ -41,7 +41,7 @@ class TerminalPerson:
         self._names = names
         self._seat = seat
         self._look = look_of_terminal()
-        self._step: Step | None = None
+        self._step: NarratedStep | None = None
         self._news: list[Event] = []  # Since the table was last drawn.
         self._said = ""  # All that could have told what a card does.
         self._plan: deque[Action] = deque()  # The rest of a shortcut.
@@ -52,10 +52,10 @@ class TerminalPerson:
                 import readline  # noqa: F401  Once it is loaded, the arrow keys edit an input line.
         show(f"{_HOW}\n{_HELPS}\n")
 
-    def recall(self, step: Step) -> None:
+    def recall(self, step: NarratedStep) -> None:
         self._tell(step.lines)
 
-    def see(self, step: Step) -> None:
+    def see(self, step: NarratedStep) -> None:
         self._step = step
         self._news += step.events
         moments, rest = passing_moments(self._game, step, self._names)

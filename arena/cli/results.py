@@ -37,8 +37,8 @@ def ratings(
       arena ratings --game fika
       arena ratings --tournament last --format csv > ratings.csv
     """
-    from arena.report import formats
-    from arena.report import ratings as text
+    from arena.views import formats
+    from arena.views import ratings as text
 
     boards = arena.read_ratings(
         game, tournament=tournament, all_versions=all_versions, rank_by=rank_by, db=db
@@ -73,8 +73,8 @@ def tournaments(
       arena tournaments
       arena tournaments --format json
     """
-    from arena.queries.reading import list_tournaments
-    from arena.report.listings import tournaments_table
+    from arena.tools.results.output import tournaments_table
+    from arena.tools.results.reading import list_tournaments
 
     rows = list_tournaments(db)
     show(json.dumps(rows, indent=2) if output == "json" else tournaments_table(rows))
@@ -111,10 +111,10 @@ def matches(
       arena matches --bot mine --result loss
       arena matches --fault timeout --tournament last
     """
-    from arena.queries.reading import search_matches, stored_labels
-    from arena.report.formats import match_row, write_csv, write_json_lines
-    from arena.report.listings import matches_table
-    from arena.report.matches import SHORT_ID
+    from arena.tools.results.output import matches_table
+    from arena.tools.results.reading import search_matches, stored_labels
+    from arena.views.formats import match_row, write_csv, write_json_lines
+    from arena.views.matches import SHORT_ID
 
     if limit is None:
         limit = 20 if output == "table" else 0
@@ -149,7 +149,7 @@ def logs(
       arena logs mine
       arena logs ana --tournament 2
     """
-    from arena.queries.logs import read_log
+    from arena.tools.results.logs import read_log
 
     log = read_log(db, bot, tournament)
     subject = log.entrant if log.entrant.version else log.entrant.name
@@ -179,9 +179,9 @@ def verify(
       arena verify
       arena verify --tournament last
     """
-    from arena.queries.verification import rebuild_ratings, verify_matches, verify_ratings
     from arena.store.database import open_store
     from arena.store.tournaments import find_tournament
+    from arena.tools.results.verification import rebuild_ratings, verify_matches, verify_ratings
 
     checked, problems = 0, []
     with open_store(db) as store, Meter() as meter:

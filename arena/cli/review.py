@@ -11,7 +11,7 @@ from typer import Argument, Option
 import arena
 from arena.cli import flags, groups
 from arena.cli.console import Meter, db_flag, say, show
-from arena.defaults import REVIEWED_MATCHES
+from arena.records.defaults import REVIEWED_MATCHES
 
 
 def review(
@@ -51,8 +51,8 @@ def review(
       arena review --bot mine --game fika --last 20
       arena review --bot mine@previous --judge mine
     """
-    from arena.report import review as text
-    from arena.report.formats import write_csv
+    from arena.tools.review import output as text
+    from arena.views.formats import write_csv
 
     with _telling_of_a_stop(), Meter() as meter:
         found = arena.review(
@@ -91,7 +91,7 @@ def _telling_of_a_stop() -> Iterator[None]:
 
 
 def judging_progress(meter: Meter) -> Callable[["arena.Progress"], None]:
-    from arena.report.text import clock_time
+    from arena.views.text import clock_time
 
     def tell(progress: arena.Progress) -> None:
         done, total, left = progress.done, progress.total or 1, progress.seconds_left

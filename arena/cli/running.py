@@ -15,7 +15,7 @@ from arena.core.errors import UsageError
 from arena.core.text import counted
 
 if TYPE_CHECKING:
-    from arena.referee.narration import Step
+    from arena.core.narration import NarratedStep
 
 
 def tournament(
@@ -84,7 +84,7 @@ def tournament(
             raise UsageError(
                 "--without withdraws a bot from a stored run; add --extend last, or leave it out"
             )
-        from arena.runs.live import league_settings
+        from arena.tools.tournament.live import league_settings
 
         common |= {"live": live, "bots": bot or (), "with_bots": with_bots or ()}
         common["limits"] = replace(league_settings(db).limits if live else arena.Limits(), **limits)
@@ -105,9 +105,9 @@ def tournament(
 
 def _refuse_changes(db: Path, extend: str, given: dict[str, Any]) -> None:
     """A run's settings may be typed again with --extend, but not changed."""
-    from arena.runs.extend import changed_setting
     from arena.store.database import open_store
     from arena.store.tournaments import find_tournament
+    from arena.tools.tournament.extend import changed_setting
 
     with open_store(db) as store:
         run = find_tournament(store, extend)
@@ -138,7 +138,7 @@ def resume(
       arena resume
       arena resume --tournament 3 --jobs 2
     """
-    from arena.runs.experiments import experiment_to_resume
+    from arena.tools.resume_experiment import experiment_to_resume
 
     if experiment is not None and (tournament or without):
         raise UsageError("--tournament and --without are for a tournament; leave them out, or --experiment")
@@ -160,8 +160,8 @@ def _play(
     place: groups.Given,
     **settings: Any,
 ) -> None:
-    from arena.report.text import clock_time
-    from arena.runs.rated import Interrupted
+    from arena.tools.tournament.playing import Interrupted
+    from arena.views.text import clock_time
 
     def on_progress(progress: arena.Progress) -> None:
         done, total, left = progress.done, progress.total, progress.seconds_left
@@ -202,7 +202,7 @@ def _play(
 
 
 def _show_result(result: "arena.TournamentResult", db: Path) -> None:
-    from arena.report.ratings import fault_summary, places_table, ratings_table
+    from arena.views.ratings import fault_summary, places_table, ratings_table
 
     parts = [ratings_table(board) for board in result.leaderboards]
     if len(result.leaderboards) > 1:
@@ -233,12 +233,12 @@ def match(
       arena match mine greedy --game fika
       arena match mine greedy random --game dicy-cards --variant D --seed 7
     """
-    from arena.core.settings import make_settings
     from arena.games.registry import make_table
-    from arena.report.matches import SHORT_ID, heading, result_text, step_text
-    from arena.runs.match import tell_match
+    from arena.records.settings import make_settings
+    from arena.tools.match.run import tell_match
+    from arena.views.matches import SHORT_ID, heading, result_text, step_text
 
-    def on_step(step: "Step") -> None:
+    def on_step(step: "NarratedStep") -> None:
         if step.lines:
             show(step_text(step))
 

@@ -42,7 +42,7 @@ def versions(
       arena versions mine --diff previous current
       arena versions mine --restore tuned --to old/mine.py
     """
-    from arena.authoring import versions as act
+    from arena.tools.versions import editing as act
 
     given = {"--tag": tag, "--untag": untag, "--diff": diff, "--restore": restore, "--format": output}
     if len(chosen := [flag for flag, value in given.items() if value is not None]) > 1:
@@ -65,8 +65,8 @@ def versions(
 
 
 def _list(name: str, output: str, db: Path) -> None:
-    from arena.report.formats import write_csv
-    from arena.report.versions import version_row, versions_text
+    from arena.tools.versions.output import version_row, versions_text
+    from arena.views.formats import write_csv
 
     found = arena.read_versions(name, db=db)
     if output == "csv":

@@ -12,9 +12,9 @@ from arena.core.errors import UsageError
 from arena.core.text import counted
 
 if TYPE_CHECKING:
-    from arena.authoring.review import MatchReview
-    from arena.core.records import Match
-    from arena.scheduling.source import Progress
+    from arena.engine.scheduling.source import Progress
+    from arena.records.matches import Match
+    from arena.tools.review import MatchReview
 
 
 def report(
@@ -57,14 +57,14 @@ def report(
       arena report --per-bot feedback --hide staff
       arena report --review --match 3fa9c2
     """
-    from arena.report.web import write_feedback, write_report
+    from arena.tools.report import write_feedback, write_report
 
     if not review and (given := ["--judge"] * (judge is not None) + list(map(groups.flag_of, access))):
         raise UsageError(f"{given[0]} is for the bot that --review asks; add --review, or leave it out")
 
     def reviewer(matches: Sequence["Match"]) -> Sequence["MatchReview"]:
-        from arena.authoring.review import review_matches
-        from arena.core.settings import make_settings
+        from arena.records.settings import make_settings
+        from arena.tools.review import review_matches
 
         def judging(progress: "Progress") -> None:
             done, total = progress.done, progress.total

@@ -7,9 +7,9 @@ from importlib.metadata import EntryPoint, entry_points
 
 from arena.core import Game, GameInfo
 from arena.core.errors import ArenaError, UsageError, suggest
-from arena.core.records import Table
 from arena.core.text import loose_name
-from arena.defaults import MOVE_TIME
+from arena.records.defaults import MOVE_TIME
+from arena.records.matches import Table
 
 ENTRY_POINT_GROUP = "arena.games"
 MAX_MOVE_TIME = 86_400.0

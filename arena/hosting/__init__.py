@@ -1,1 +1,1 @@
-"""A bot running: its build, its process, its clock and its sandbox."""
+"""From a path to a process that answers: finding, building, confining and running a bot."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.core.errors import UsageError, suggest
-from arena.core.params import split_name
-from arena.core.settings import Settings
 from arena.core.text import loose_name
-from arena.core.tournament import UPLOADED
-from arena.submissions.discovery import BOTS_FOLDER, built_in
-from arena.submissions.scripts import ARCHIVE_SUFFIXES
+from arena.hosting.finding.folders import BOTS_FOLDER, built_in
+from arena.hosting.finding.scripts import ARCHIVE_SUFFIXES
+from arena.records.params import split_name
+from arena.records.settings import Settings
+from arena.records.tournament import UPLOADED
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,20 @@ import trio
 
 from arena.core.errors import ArenaError, describe_failure
 from arena.core.text import loose_name
-from arena.entrants.finder import Submission
-from arena.hosting.containment.outage import HostFailure
+from arena.engine.entrants.finder import Submission
+from arena.hosting.finding.archives import HOSTS_ERRORS
+from arena.hosting.process.containment.outage import HostFailure
+from arena.hosting.scratch import scratch_folder
 from arena.league.async_store import AsyncStore
 from arena.league.checks import CheckResult, check, unpacked, why_rejected
 from arena.league.field import Field, tables_played
 from arena.league.hiding import Hiding
-from arena.store import submissions
 from arena.store.bots import save_bot
 from arena.store.database import Store
-from arena.store.league import save_entries
-from arena.store.members import member_names
-from arena.store.submissions import SubmissionRecord
-from arena.submissions.archives import HOSTS_ERRORS
-from arena.submissions.scratch import scratch_folder
+from arena.store.league import submissions
+from arena.store.league.leagues import save_entries
+from arena.store.league.members import member_names
+from arena.store.league.submissions import SubmissionRecord
 
 _CHECKED_AT_ONCE = 2
 _LOOK_INTERVAL = 1.0
@@ -46,7 +46,7 @@ class Admissions:
 
     def offer(self, on_disk: Sequence[Submission]) -> None:
         """All the bots that the organiser's folders hold now."""
-        self._on_disk = {submission.source.name: submission for submission in on_disk}
+        self._on_disk = {submission.location.name: submission for submission in on_disk}
         self._tried = {name: tried for name, tried in self._tried.items() if name in self._on_disk}
         self.wake()
 
@@ -103,14 +103,14 @@ class Admissions:
         self._say(f"{record.bot} is no longer among the league's bots, so it retires.")
 
     async def _check_file(self, submission: Submission, live_version: str | None) -> None:
-        name = submission.source.name
+        name = submission.location.name
         self._tried[name] = _state_of(submission)
         await self._db.run(submissions.forget_unfinished_folder_bots, name)
         if submission.entrant.version != live_version:
             if loose_name(name) in map(loose_name, await self._db.run(member_names)):
-                self._say(f"Warning: {submission.source.path} is passed over, since a member has its name.")
+                self._say(f"Warning: {submission.location.path} is passed over, since a member has its name.")
                 return
-            record = await self._db.run(submissions.add_submission, name, str(submission.source.path))
+            record = await self._db.run(submissions.add_submission, name, str(submission.location.path))
             self.revision += 1
             await self._check(record, submission)
 
@@ -119,7 +119,7 @@ class Admissions:
         try:
             async with self._checking:
                 submission = submission or await self._unpack(record)
-                arguments = (field.run.tables, field.warden, trio.from_thread.check_cancelled)
+                arguments = (field.run.tables, field.supervisor, trio.from_thread.check_cancelled)
                 outcome = await trio.to_thread.run_sync(check, field.roster, submission, *arguments)
         except Exception as error:  # Whatever an upload sets off must not stop the league, at every start.
             if isinstance(error, HostFailure) or getattr(error, "errno", None) in HOSTS_ERRORS:

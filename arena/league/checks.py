@@ -8,24 +8,24 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
-from arena.authoring.check import Trial, play_deals
 from arena.core.errors import UsageError
-from arena.core.limits import MIB
-from arena.core.records import Fault, Table
-from arena.core.seeds import checked_seed
 from arena.core.text import counted, printable
-from arena.core.tournament import UPLOADED, Entry
-from arena.entrants.finder import Submission
-from arena.entrants.roster import Readiness, Roster
+from arena.engine.entrants.finder import Submission
+from arena.engine.entrants.roster import Readiness, Roster
 from arena.games.registry import open_game
-from arena.hosting.containment.warden import Patrol, Warden
-from arena.hosting.host import Host
+from arena.hosting.finding.archives import unpack
+from arena.hosting.finding.folders import Location, location_at
+from arena.hosting.finding.reader import BotReader
+from arena.hosting.finding.snapshot import take_snapshot
+from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor
+from arena.hosting.process.host import Host
 from arena.league.client import NAMED_SCRIPT
-from arena.report.matches import fault_text
-from arena.submissions.archives import unpack
-from arena.submissions.discovery import Source, source_at
-from arena.submissions.intake import Intake
-from arena.submissions.snapshot import take_snapshot
+from arena.records.limits import MIB
+from arena.records.matches import Fault, Table
+from arena.records.seeds import checked_seed
+from arena.records.tournament import UPLOADED, Entry
+from arena.tools.check.run import Trial, play_deals
+from arena.views.matches import fault_text
 
 MAX_UNPACKED = 64 * MIB  # The server holds every live bot's files in memory.
 
@@ -55,14 +55,14 @@ def _plain(text: str) -> str:
 
 def unpacked(member: str, origin: str, file: Path) -> Submission:
     """The bot in an uploaded script or archive, which lies alone in its folder."""
-    source = Source(member, Path(origin))
+    source = Location(member, Path(origin))
     try:
         if script := _named_script(file):
             unpack(file, folder := file.with_name(f"{file.name}-files"))
             snapshot = take_snapshot(folder / script, confined=True)
         else:
-            with Intake() as intake:
-                snapshot = intake.take(source_at(file)).snapshot
+            with BotReader() as reader:
+                snapshot = reader.take(location_at(file)).snapshot
     except UsageError as error:
         return Submission(source, None, printable(str(error).replace(f"{file.parent}/", "")))
     if sum(map(len, snapshot.files.values())) > MAX_UNPACKED:
@@ -87,7 +87,11 @@ def _named_script(file: Path) -> str:
 
 
 def check(
-    roster: Roster, submission: Submission, tables: Sequence[Table], warden: Warden, patrol: Patrol
+    roster: Roster,
+    submission: Submission,
+    tables: Sequence[Table],
+    supervisor: Supervisor,
+    heartbeat: Heartbeat,
 ) -> CheckResult:
     trials: dict[str, Trial] = {}
     paces = [0.0]
@@ -101,9 +105,9 @@ def check(
 
     readiness: Readiness = {table.id: submission.problem for table in tables}
     if not submission.problem:
-        roster.check_values(submission.bot, tables, warden, patrol)
-        readiness = roster.try_out(submission.bot, tables, warden, patrol, play)
-    if submission.source.imported and not submission.named and not trials:
+        roster.check_values(submission.bot, tables, supervisor, heartbeat)
+        readiness = roster.try_out(submission.bot, tables, supervisor, heartbeat, play)
+    if submission.location.imported and not submission.named and not trials:
         return CheckResult([], "", 0.0)
     entries: list[Entry] = []
     lines = []
@@ -119,7 +123,7 @@ def check(
         else:
             is_new = all(reason != earlier.reason for earlier in entries)
             lines.append(f"{table.game}: {reason if is_new else 'failed in the same way.'}")
-        entry = Entry(table.id, submission.entrant, str(submission.source.path))
+        entry = Entry(table.id, submission.entrant, str(submission.location.path))
         entries.append(replace(entry, status="failed", reason=reason) if reason else entry)
     return CheckResult(entries, "\n".join(lines), max(paces))
 

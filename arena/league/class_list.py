@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from arena.core.decoding import decode
 from arena.core.errors import UsageError, suggest
-from arena.core.limits import MIB
-from arena.core.settings import Say
+from arena.records.limits import MIB
+from arena.records.settings import Say
 
 MAX_BYTES = 5 * MIB
 

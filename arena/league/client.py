@@ -14,11 +14,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from arena.core.errors import ArenaError, UsageError
-from arena.core.limits import KIB, MIB
-from arena.core.settings import Say
-from arena.submissions.listing import Listing
-from arena.submissions.scripts import is_compiled, is_program
-from arena.submissions.snapshot import take_snapshot
+from arena.hosting.finding.listing import Listing
+from arena.hosting.finding.scripts import is_compiled, is_program
+from arena.hosting.finding.snapshot import take_snapshot
+from arena.records.limits import KIB, MIB
+from arena.records.settings import Say
 
 MAX_UPLOAD = 20 * MIB
 TOO_LARGE = (

@@ -5,11 +5,11 @@ from contextlib import AsyncExitStack
 
 import trio
 
-from arena.core.records import Match
-from arena.hosting.pool import Logs
+from arena.engine.workers.batch import Batch, Receipt
+from arena.engine.workers.executor import Deliver, Executor
+from arena.hosting.process.pool import Logs
 from arena.league.pairings import Pairings
-from arena.workers.batch import Batch, Receipt
-from arena.workers.executor import Deliver, Executor
+from arena.records.matches import Match
 
 
 class FairExecutor:

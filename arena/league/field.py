@@ -6,23 +6,23 @@ from pathlib import Path
 import trio
 
 from arena.core.errors import ArenaError
-from arena.core.records import Entrant
-from arena.core.settings import Settings
-from arena.core.tournament import Tournament
-from arena.entrants.finder import Submission
-from arena.entrants.roster import Roster
+from arena.engine.entrants.finder import Submission
+from arena.engine.entrants.roster import Roster
 from arena.hosting.building.installer import InstallError
-from arena.hosting.containment.warden import Warden
+from arena.hosting.finding.folders import Location
+from arena.hosting.finding.snapshot import Bot
+from arena.hosting.process.containment.supervisor import Supervisor
 from arena.league.async_store import AsyncStore
 from arena.league.checks import check, why_sitting_out
 from arena.league.pairings import Pairings
 from arena.league.standings import Standings
+from arena.records.matches import Entrant
+from arena.records.settings import Settings
+from arena.records.tournament import Tournament
 from arena.store.bots import load_bot
 from arena.store.database import Store
-from arena.store.league import entries_of, save_access, save_entries, withdraw_all_but_live
-from arena.store.submissions import SubmissionRecord, note_sitting_out
-from arena.submissions.discovery import Source
-from arena.submissions.snapshot import Bot
+from arena.store.league.leagues import entries_of, save_access, save_entries, withdraw_all_but_live
+from arena.store.league.submissions import SubmissionRecord, note_sitting_out
 
 _INSTALLED_AT_ONCE = 2
 
@@ -33,7 +33,7 @@ class Field:
         run: Tournament,
         settings: Settings,
         roster: Roster,
-        warden: Warden,
+        supervisor: Supervisor,
         db: AsyncStore,
         pairings: Pairings,
         standings: Standings,
@@ -41,7 +41,7 @@ class Field:
         self.run = run
         self.settings = settings
         self.roster = roster
-        self.warden = warden
+        self.supervisor = supervisor
         self.seated: set[Entrant] = set()  # With any that could not be installed, and so sit out.
         self._db = db
         self._pairings = pairings
@@ -57,7 +57,7 @@ class Field:
             tables = [table for table in self.run.tables if not failures[table.id]]
             reason = why_sitting_out(failures, self.run.tables)
             await trio.to_thread.run_sync(
-                self.roster.install, bot, tables, self.warden, _patrol, limiter=self._installing
+                self.roster.install, bot, tables, self.supervisor, _heartbeat, limiter=self._installing
             )
         except (InstallError, ArenaError) as error:
             tables, reason = [], f"sits out until the league's next start: {error}"
@@ -82,7 +82,7 @@ class Field:
         if not tables:
             return known
         result = await trio.to_thread.run_sync(
-            lambda: check(self.roster, _stored(bot), tables, self.warden, _patrol),
+            lambda: check(self.roster, _stored(bot), tables, self.supervisor, _heartbeat),
             limiter=self._installing,
         )
         await self._db.run(save_entries, self.run, result.entries)
@@ -115,7 +115,7 @@ def tables_played(store: Store, league: int, live: Sequence[SubmissionRecord]) -
 
 
 def _stored(bot: Bot) -> Submission:
-    return Submission(Source(bot.name, Path(bot.origin)), bot.snapshot, stored=True)
+    return Submission(Location(bot.name, Path(bot.origin)), bot.snapshot, stored=True)
 
 
-_patrol = trio.from_thread.check_cancelled
+_heartbeat = trio.from_thread.check_cancelled

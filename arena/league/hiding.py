@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from arena.core.errors import UsageError, suggest
-from arena.core.records import Entrant
 from arena.core.text import loose_name
-from arena.core.tournament import UPLOADED
-from arena.store.league import HideRule
-from arena.store.submissions import SubmissionRecord
+from arena.records.matches import Entrant
+from arena.records.tournament import UPLOADED
+from arena.store.league.leagues import HideRule
+from arena.store.league.submissions import SubmissionRecord
 
 HIDDEN_VERSION = "hidden"
 LABEL = re.compile(r"hidden-\d+")

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
-from arena.core.records import Entrant
-from arena.core.seating import Lineup
 from arena.ratings.elo import ELO_A_STRENGTH
 from arena.ratings.strengths import Matrix, curvature, expected_shares, fit, laplacian
+from arena.records.matches import Entrant
+from arena.records.seating import Lineup
 
 Mask = NDArray[numpy.bool_]
 

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Literal
 
 from arena.core.errors import UsageError, suggest
-from arena.core.settings import AnyPath, Say
 from arena.core.text import counted, loose_name
-from arena.core.tournament import now
-from arena.defaults import DB
+from arena.hosting.finding.folders import built_in
 from arena.league.class_list import read_class_list
 from arena.league.hiding import LABEL
+from arena.records.defaults import DB
+from arena.records.settings import AnyPath, Say
+from arena.records.tournament import now
 from arena.store.database import Store, open_store
-from arena.store.members import (
+from arena.store.league.members import (
     Account,
     accounts,
     add_member,
@@ -24,8 +25,7 @@ from arena.store.members import (
     removed_names,
     replace_token,
 )
-from arena.store.submissions import retire_submissions, submissions_with, uploads_of
-from arena.submissions.discovery import built_in
+from arena.store.league.submissions import retire_submissions, submissions_with, uploads_of
 
 LONGEST_NAME = 80
 MOST_MEMBERS = 5_000

@@ -7,17 +7,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from arena.core.access import Access
-from arena.core.limits import KIB, MIB, Limits
-from arena.core.records import Entrant
-from arena.core.seeds import run_seed
-from arena.core.settings import Say, absolute_paths
-from arena.core.tournament import Tournament
+from arena.hosting.finding.folders import BOTS_FOLDER, built_in
 from arena.league.hiding import rules_for
-from arena.runs.live import tables_like
+from arena.records.access import Access
+from arena.records.limits import KIB, MIB, Limits
+from arena.records.matches import Entrant
+from arena.records.seeds import run_seed
+from arena.records.settings import Say, absolute_paths
+from arena.records.tournament import Tournament
 from arena.store.database import Store
-from arena.store.league import LeagueSettings, latest_league, save_league
-from arena.submissions.discovery import BOTS_FOLDER, built_in
+from arena.store.league.leagues import LeagueSettings, latest_league, save_league
+from arena.tools.tournament.live import tables_like
 
 _NO_BOTS = "none"
 _DECIDING_LIMITS = ("startup_time", "memory", "cores", "max_line")

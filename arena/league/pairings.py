@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from arena.core.records import Entrant, Match, Sketch, Table
-from arena.core.seating import Lineup, Seating, seatings_of
-from arena.core.tournament import Tournament
+from arena.engine.scheduling.source import Effort, Progress
+from arena.engine.workers.batch import Batch
 from arena.league.matchmaker import Choice, Matchmaker, Rest
-from arena.scheduling.source import Effort, Progress
-from arena.workers.batch import Batch
+from arena.records.matches import Entrant, Match, MatchSummary, Table
+from arena.records.seating import Lineup, Seating, seatings_of
+from arena.records.tournament import Tournament
 
 MOST_DEALS = 32
 SLOW_MATCH = 2.0  # Seconds. Slower line-ups leave a worker to the others.
@@ -130,7 +130,7 @@ class Pairings:
     def rule(self) -> "Pairings":
         return self
 
-    def hear(self, match: Sketch) -> bool:
+    def hear(self, match: MatchSummary) -> bool:
         late = [
             pairing
             for pairing in self._open.values()

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import trio
 
-from arena.core.records import Entrant, Sketch
-from arena.core.seating import Seating
-from arena.core.tournament import Tournament
+from arena.engine.scheduling.writer import Changes
 from arena.league.async_store import AsyncStore
 from arena.league.pairings import Pairing, Pairings
-from arena.scheduling.writer import Changes
+from arena.records.matches import Entrant, MatchSummary
+from arena.records.seating import Seating
+from arena.records.tournament import Tournament
 from arena.store.database import Store
-from arena.store.league import save_pairing
+from arena.store.league.leagues import save_pairing
 from arena.store.tournaments import append_logs
 
 _WRITE_INTERVAL = 0.25
@@ -29,7 +29,7 @@ class Recorder:
         self._on_stored = on_stored
         self._logs: list[tuple[Entrant, str, int]] = []  # With the first round that it cannot tell of.
 
-    async def claim(self, rounds: range, seatings: Sequence[tuple[Seating, range]]) -> list[Sketch]:
+    async def claim(self, rounds: range, seatings: Sequence[tuple[Seating, range]]) -> list[MatchSummary]:
         return []
 
     async def keep_writing(self) -> None:

@@ -12,10 +12,14 @@ from pathlib import Path
 import trio
 
 from arena.core.errors import ArenaError, UsageError
-from arena.core.settings import Say, Settings, make_settings
-from arena.entrants.preparation import open_roster
-from arena.entrants.workspace import Workspace
-from arena.hosting.containment.warden import Warden
+from arena.engine.blocking import deferred_interrupts
+from arena.engine.entrants.fixed_opponents import refuse_too_few_opponents
+from arena.engine.entrants.preparation import open_roster
+from arena.engine.entrants.workspace import Workspace
+from arena.engine.executors import connect
+from arena.engine.scheduling.engine import Engine
+from arena.engine.workers.executor import ungrouped
+from arena.hosting.process.containment.supervisor import Supervisor
 from arena.hosting.sandbox import can_confine
 from arena.league.admissions import Admissions
 from arena.league.async_store import AsyncStore
@@ -32,12 +36,9 @@ from arena.league.web.app import make_app
 from arena.league.web.connections import address_of, listen, serve_connections
 from arena.league.web.guard import Guard, trusted_hosts
 from arena.league.web.replays import Replays
-from arena.runs.blocking import deferred_interrupts
-from arena.runs.executors import connect
-from arena.runs.opponents import refuse_too_few_opponents
-from arena.scheduling.engine import Engine
+from arena.records.settings import Say, Settings, make_settings
 from arena.store.database import Store, check_destination, open_if_there, open_store
-from arena.store.league import (
+from arena.store.league.leagues import (
     LeagueSettings,
     StoredLeague,
     entries_of,
@@ -45,9 +46,8 @@ from arena.store.league import (
     latest_league,
     withdraw_all_but_live,
 )
-from arena.store.members import member_names
-from arena.store.submissions import SubmissionRecord, first_submissions, submissions_with
-from arena.workers.executor import ungrouped
+from arena.store.league.members import member_names
+from arena.store.league.submissions import SubmissionRecord, first_submissions, submissions_with
 
 _LOOK_INTERVAL = 0.1
 _ANY_LEAGUE = 0  # No tournament has this number, so its lock is free to mean "a server uses this database".
@@ -102,7 +102,7 @@ def _serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) 
         roster = stack.enter_context(open_roster(settings, watcher.found, run.id))
         writer, reader, rater = map(AsyncStore, stores)
         pairings, standings = Pairings(run, first_free_round(stores[0], run.id)), Standings(rater, run)
-        field = Field(run, settings, roster, stack.enter_context(Warden()), writer, pairings, standings)
+        field = Field(run, settings, roster, stack.enter_context(Supervisor()), writer, pairings, standings)
         hiding = Hiding(chosen.hiding)
         admissions = Admissions(field, writer, hiding)
         admissions.offer(watcher.found)
@@ -151,11 +151,11 @@ def _find_bots(
                 )
     watcher = Watcher(settings, chosen, just_named=bool(flags.with_bots))
     refuse_too_few_opponents(watcher.opponents, chosen.tables[0].players)
-    bots = [(each.source.name, str(each.source.path)) for each in watcher.found]
+    bots = [(each.location.name, str(each.location.path)) for each in watcher.found]
     bots += [(each.bot, each.origin) for each in earlier] + [(name, "") for name in members]
     rules = [*rules_for(flags.hide, hidden=True), *rules_for(flags.unhide, hidden=False)]
     refuse_unknown(rules, bots, watcher.folders)
-    if clash := {each.source.name for each in watcher.opponents}.intersection(members):
+    if clash := {each.location.name for each in watcher.opponents}.intersection(members):
         raise UsageError(f"{min(clash)} is both a member and a fixed opponent; rename that bot")
     return watcher
 

@@ -5,14 +5,14 @@ from time import thread_time
 
 import trio
 
-from arena.core.records import Entrant, Table
-from arena.core.tournament import Tournament
 from arena.league.async_store import AsyncStore
 from arena.league.pairings import Earlier, Pairing
-from arena.queries.leaderboard import Leaderboard, Rating, field_leaderboard
 from arena.ratings.tally import Tally
+from arena.records.matches import Entrant, Table
+from arena.records.tournament import Tournament
 from arena.store.database import Store
-from arena.store.league import Place, fold_pairing, pairings_among, save_places
+from arena.store.leaderboard import Leaderboard, Rating, field_leaderboard
+from arena.store.league.leagues import Place, fold_pairing, pairings_among, save_places
 from arena.store.ratings import save_league_ratings
 
 _LOOK_INTERVAL = 0.25

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from arena.core.settings import Settings
-from arena.core.tournament import Tournament
 from arena.league.admissions import Admissions
 from arena.league.async_store import AsyncStore
 from arena.league.hiding import Hiding
 from arena.league.opening import moment_text
 from arena.league.standings import Standings
+from arena.records.settings import Settings
+from arena.records.tournament import Tournament
 
 
 @dataclass(frozen=True)

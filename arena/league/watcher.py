@@ -10,14 +10,14 @@ from time import thread_time
 import trio
 
 from arena.core.errors import UsageError
-from arena.core.settings import Settings
-from arena.entrants.field import as_field
-from arena.entrants.finder import Submission
-from arena.entrants.preparation import open_finder
-from arena.runs.opponents import fixed_opponents
-from arena.store.league import LeagueSettings
-from arena.submissions.discovery import DEFAULT_OPPONENTS, built_in
-from arena.submissions.listing import files_below
+from arena.engine.entrants.finder import Submission
+from arena.engine.entrants.fixed_opponents import fixed_opponents
+from arena.engine.entrants.naming import as_field
+from arena.engine.entrants.preparation import open_finder
+from arena.hosting.finding.folders import DEFAULT_OPPONENTS, built_in
+from arena.hosting.finding.listing import files_below
+from arena.records.settings import Settings
+from arena.store.league.leagues import LeagueSettings
 
 _LOOK_INTERVAL = 0.4
 _PAUSE_IN_COSTS = 100
@@ -70,10 +70,12 @@ class Watcher:
             for folder in self.folders:
                 if folder.is_dir() or not self._is_default:
                     found += finder.in_folder(folder)
-        taken = {each.source.path for each in self.opponents}
+        taken = {each.location.path for each in self.opponents}
         # One version a name is live, so a named bot that lies in a watched folder follows its edits.
-        others = {each.source.path: each for each in (*self._named, *found) if each.source.path not in taken}
-        return as_field(others.values(), {each.source.name for each in self.opponents}) + self.opponents
+        others = {
+            each.location.path: each for each in (*self._named, *found) if each.location.path not in taken
+        }
+        return as_field(others.values(), {each.location.name for each in self.opponents}) + self.opponents
 
     def _timed_look(self) -> tuple[int, float]:
         began = thread_time()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from arena.core.records import Entrant
+from arena.records.matches import Entrant
 
 RankBy = Literal["score", "mu", "elo"]
 

@@ -9,7 +9,6 @@ from zlib import crc32
 
 import orjson
 
-from arena.core.records import Entrant
 from arena.ratings.intervals import share_with_interval
 from arena.ratings.pairs import Pairs
 from arena.ratings.points import Played, Points
@@ -26,6 +25,7 @@ from arena.ratings.summary import (
     Totals,
 )
 from arena.ratings.sums import SeatedSums
+from arena.records.matches import Entrant
 
 HISTORY_POINTS = 64
 

@@ -8,9 +8,9 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from arena.core import Seat, UsageError
-from arena.core.records import Table
+from arena.core.referee import Referee
 from arena.games.registry import make_table
-from arena.referee.referee import Referee
+from arena.records.matches import Table
 from arena.rl import episodes
 from arena.rl.episodes import Episodes
 from arena.rl.spaces import Actions

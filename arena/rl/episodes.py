@@ -10,11 +10,11 @@ from gymnasium import spaces
 from arena.core import Outcome, Seat, UsageError
 from arena.core.errors import ArenaError
 from arena.core.identity import Deal
-from arena.core.records import Table
+from arena.core.narration import NarratedStep, Narrator
+from arena.core.referee import Referee
 from arena.core.text import printable
 from arena.games.registry import open_game
-from arena.referee.narration import Narrator, Step
-from arena.referee.referee import Referee
+from arena.records.matches import Table
 from arena.rl.arrays import Encoder
 from arena.sdk.testing import as_sent
 
@@ -40,7 +40,7 @@ class Episodes:
         self._render_mode = render_mode
         self._seed: str | None = None
         self._round = 0
-        self._steps: list[Step] = []  # Since the last action. Only when rendering.
+        self._steps: list[NarratedStep] = []  # Since the last action. Only when rendering.
 
     def metadata(self) -> dict[str, Any]:
         return {"name": self.encoder.name, "render_modes": list(_RENDER_MODES), "render_fps": 2}
@@ -68,7 +68,7 @@ class Episodes:
         self._steps[:] = [step._replace(lines=[], events=[]) for step in self._steps[-1:]]
 
     def render(self) -> str | None:
-        from arena.report.scenes import Look, scene_text  # Slow to import, and seldom wanted.
+        from arena.views.scenes import Look, scene_text  # Slow to import, and seldom wanted.
 
         if not self._render_mode:
             raise UsageError("nothing is rendered without a render_mode; pass render_mode='ansi' or 'human'")
@@ -82,7 +82,7 @@ class Episodes:
         print(text)
         return None
 
-    def _note(self, step: Step) -> None:
+    def _note(self, step: NarratedStep) -> None:
         self._steps.append(step)
 
 

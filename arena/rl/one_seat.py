@@ -13,11 +13,11 @@ from gymnasium.utils import EzPickle
 
 from arena.core import Seat, UsageError
 from arena.core.errors import ArenaError
-from arena.core.limits import Limits
-from arena.core.settings import AnyPath
-from arena.defaults import DB, MOVE_TIME
+from arena.core.referee import Referee
 from arena.games.registry import make_table
-from arena.referee.referee import Referee
+from arena.records.defaults import DB, MOVE_TIME
+from arena.records.limits import Limits
+from arena.records.settings import AnyPath
 from arena.rl import episodes
 from arena.rl.arrays import Mask, Observation
 from arena.rl.episodes import Episodes
@@ -26,7 +26,7 @@ from arena.sdk import Request
 from arena.sdk.testing import Player, ask, start_bots
 
 if TYPE_CHECKING:
-    from arena.entrants.opponents import Opponents
+    from arena.engine.entrants.opponents import Opponents
 
 _Step: TypeAlias = tuple[Observation, float, bool, bool, dict[str, Any]]
 

@@ -10,12 +10,12 @@ from random import Random
 from typing import Any
 
 from arena.core import Seat, UsageError
-from arena.core.records import Entrant, Fault, Match, Table
-from arena.core.reference import parse_reference
-from arena.defaults import DB
+from arena.core.referee import Question
 from arena.games.registry import open_game
-from arena.referee.referee import Question
-from arena.referee.replay import replay
+from arena.records.defaults import DB
+from arena.records.matches import Entrant, Fault, Match, Table
+from arena.records.reference import parse_reference
+from arena.records.replay import replay
 from arena.sdk.request import Request
 
 _MATCH = """SELECT matches.*, game, variant, options, rules_version, players, move_time, setup

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from arena.core import Seat, UsageError
 from arena.core.errors import ArenaError, suggest
 from arena.core.identity import Deal
-from arena.core.records import Table
-from arena.defaults import MOVE_TIME
+from arena.core.narration import NarratedStep, Narrator
+from arena.core.referee import Referee
 from arena.games.registry import (
     game_class,
     make_table,
@@ -18,12 +18,12 @@ from arena.games.registry import (
     seat_counts,
     variant_name,
 )
-from arena.referee.narration import Narrator, Step
-from arena.referee.referee import Referee
+from arena.records.defaults import MOVE_TIME
+from arena.records.matches import Table
 from arena.sdk.request import Request
 
 if TYPE_CHECKING:
-    from arena.entrants.opponents import Opponents
+    from arena.engine.entrants.opponents import Opponents
 
 # A `choose` function, or a bot as the commands name one.
 Player: TypeAlias = Callable[[Request], Any] | str | os.PathLike[str]
@@ -116,7 +116,7 @@ def start_bots(players: Sequence[Player], table: Table, seats: int, **hosting: A
     if not typed:
         return None
     try:  # Only now: functions play anywhere, and with nothing installed.
-        from arena.entrants.opponents import Opponents
+        from arena.engine.entrants.opponents import Opponents
     except ModuleNotFoundError as error:
         raise UsageError(
             f"{typed[0]} runs as a process, which needs arena installed on Linux or macOS, and "
@@ -170,8 +170,8 @@ def as_sent(**message: Any) -> Any:
     return json.loads(json.dumps(message))
 
 
-def _by_line(tell: Callable[[str], object]) -> Callable[[Step], None]:
-    def tell_step(step: Step) -> None:
+def _by_line(tell: Callable[[str], object]) -> Callable[[NarratedStep], None]:
+    def tell_step(step: NarratedStep) -> None:
         for line in step.lines:
             tell(line)
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import orjson
 
 from arena.core.errors import ArenaError
-from arena.core.records import Entrant
-from arena.core.tournament import now
+from arena.hosting.finding.layout import Layout
+from arena.hosting.finding.snapshot import Bot, Snapshot
+from arena.records.matches import Entrant
+from arena.records.tournament import now
 from arena.store.database import Store, to_json
-from arena.submissions.layout import Layout
-from arena.submissions.snapshot import Bot, Snapshot
 
 
 class Version(NamedTuple):

@@ -14,7 +14,7 @@ import orjson
 from sqlite_utils import Database
 
 from arena.core.errors import ArenaError, UsageError
-from arena.store.schema import APPLICATION_ID, SCHEMA_VERSION, migrations
+from arena.store.migrations.schema import APPLICATION_ID, SCHEMA_VERSION, migrations
 
 _PRIVATE = 0o600  # It holds the bots' code and the seeds. SQLite gives its side files the same mode.
 _BUSY_SECONDS = 600

@@ -5,15 +5,15 @@ from dataclasses import asdict
 
 from orjson import loads
 
-from arena.core.access import Access
-from arena.core.experiment import Experiment
-from arena.core.limits import Limits
-from arena.core.params import Param
-from arena.core.records import Entrant, Match, RunKind, Sketch
-from arena.core.tournament import now
+from arena.records.access import Access
+from arena.records.experiment import Experiment
+from arena.records.limits import Limits
+from arena.records.matches import Entrant, Match, MatchSummary, RunKind
+from arena.records.params import Param
+from arena.records.tournament import now
 from arena.store.bots import storable_path
 from arena.store.database import Store, to_json
-from arena.store.matches import SKETCH_COLUMNS, sketch_of
+from arena.store.matches import SUMMARY_COLUMNS, summary_of
 from arena.store.tournaments import access_of, access_row, load_tables, save_table
 
 _COLUMNS = ("kind", "seed", "created", "finished")
@@ -75,13 +75,13 @@ def access_of_experiment(store: Store, match: Match) -> Access:
     return access_of(loads(plan)["access"]) if plan else Access()
 
 
-def played_in(store: Store, experiment: int, kind: RunKind, rounds: range) -> list[Sketch]:
+def played_in(store: Store, experiment: int, kind: RunKind, rounds: range) -> list[MatchSummary]:
     rows = store.rows(
-        f"""SELECT {SKETCH_COLUMNS} FROM matches
+        f"""SELECT {SUMMARY_COLUMNS} FROM matches
             WHERE tournament IS NULL AND round >= ? AND round < ? AND experiment = ? AND kind = ?""",
         [rounds.start, rounds.stop, experiment, kind],
     )
-    return list(map(sketch_of, rows))
+    return list(map(summary_of, rows))
 
 
 def rounds_compared(store: Store, experiment: int) -> int:

@@ -1,7 +1,7 @@
 """The names that authors give to versions, as in `mine@tuned`."""
 
-from arena.core.records import Entrant
 from arena.core.text import loose_name
+from arena.records.matches import Entrant
 from arena.store.database import Store
 
 

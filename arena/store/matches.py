@@ -11,7 +11,7 @@ from orjson import loads
 
 from arena.core import UsageError
 from arena.core.errors import ArenaError
-from arena.core.records import Entrant, Fault, Match, Sketch, Table
+from arena.records.matches import Entrant, Fault, Match, MatchSummary, Table
 from arena.store.database import Store, to_json
 from arena.store.tournaments import load_tables
 
@@ -31,7 +31,7 @@ of_tournament = """(SELECT * FROM matches WHERE tournament = :tournament UNION A
     WHERE borrowed.tournament = :tournament)"""
 # A match in which every seat faulted says nothing about any.
 PLAYABLE = "(offenders = '[]' OR json_array_length(offenders) < json_array_length(bots))"
-SKETCH_COLUMNS = "round, lineup, rotation, id, table_id, seed, bots, versions, ranks, offenders"
+SUMMARY_COLUMNS = "round, lineup, rotation, id, table_id, seed, bots, versions, ranks, offenders"
 _HAS_BOT = "EXISTS (SELECT 1 FROM json_each(bots) WHERE value = :bot)"
 
 
@@ -202,9 +202,9 @@ def find_match(store: Store, prefix: str) -> Match:
     raise UsageError(f"no match has an id that starts with {prefix!r}; {hint}`arena matches` lists them")
 
 
-def sketch_of(row: Row) -> Sketch:
+def summary_of(row: Row) -> MatchSummary:
     place = (row[column] for column in ("round", "lineup", "rotation", "id", "table_id", "seed"))
-    return Sketch._make([*place, entrants_in(row), loads(row["ranks"]), loads(row["offenders"])])
+    return MatchSummary._make([*place, entrants_in(row), loads(row["ranks"]), loads(row["offenders"])])
 
 
 def entrants_in(row: Row) -> Sequence[Entrant]:

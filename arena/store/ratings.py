@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from orjson import loads
 
-from arena.core.records import Entrant, Table
 from arena.ratings.tally import RatedMatch, Tally
+from arena.records.matches import Entrant, Table
 from arena.store.database import Store, to_json
 from arena.store.matches import PLAYABLE, entrants_in, of_tournament
 from arena.store.tournaments import first_entered

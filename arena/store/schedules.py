@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from sqlite3 import Row
 
-from arena.core.records import Match, Sketch, replaced_id
-from arena.core.seating import Seating
-from arena.core.tournament import Tournament
+from arena.records.matches import Match, MatchSummary, replaced_id
+from arena.records.seating import Seating
+from arena.records.tournament import Tournament
 from arena.store.database import Store, to_json
 from arena.store.matches import (
     PLAYABLE,
-    SKETCH_COLUMNS,
+    SUMMARY_COLUMNS,
     delete_matches,
     discard_tallies,
     outdate_ratings,
     save_matches,
-    sketch_of,
+    summary_of,
 )
 from arena.store.tournaments import load_tournaments
 
@@ -33,7 +33,7 @@ _AMONG = "IN (SELECT value FROM json_each(:ids))"
 
 def claim_matches(
     store: Store, run: Tournament, rounds: range, seatings: Sequence[tuple[Seating, range]]
-) -> list[Sketch]:
+) -> list[MatchSummary]:
     """The stored matches of these seatings that stand for this run. It borrows those that are not its own."""
     slots: dict[tuple[str, int, str], list[range]] = {}
     for seating, its_rounds in seatings:
@@ -43,20 +43,20 @@ def claim_matches(
     with store.writing():
         outdated = _Outdated(store, run)
         rows = store.rows(
-            f"""SELECT {SKETCH_COLUMNS}, tournament, replaced_by, tournament = :run
+            f"""SELECT {SUMMARY_COLUMNS}, tournament, replaced_by, tournament = :run
                       OR EXISTS (SELECT 1 FROM borrowed WHERE tournament = :run AND match = id) AS held
                FROM matches WHERE tournament IN (SELECT id FROM tournaments WHERE seed = :seed)
                AND round >= :start AND round < :stop ORDER BY held DESC""",
             {"run": run.id, "seed": run.seed, "start": rounds.start, "stop": rounds.stop},
         )
-        found: dict[tuple[int, str, int], Sketch] = {}
+        found: dict[tuple[int, str, int], MatchSummary] = {}
         borrowed = []
         for row in rows:
             place = row["round"], row["lineup"], row["rotation"]
             scheduled = slots.get((row["lineup"], row["rotation"], row["seed"]), ())
             stands = row["held"] or not (row["replaced_by"] or row in outdated)
             if stands and place not in found and any(row["round"] in each for each in scheduled):
-                found[place] = sketch_of(row)
+                found[place] = summary_of(row)
                 borrowed += [] if row["held"] else [found[place]]
         _borrow(store, run, borrowed)
     return list(found.values())
@@ -68,7 +68,7 @@ def save_scheduled(store: Store, run: Tournament, matches: Sequence[Match]) -> N
         taken = {
             row["id"]: row
             for row in store.rows(
-                f"""SELECT {SKETCH_COLUMNS}, tournament FROM matches
+                f"""SELECT {SUMMARY_COLUMNS}, tournament FROM matches
                     WHERE id {_AMONG} AND tournament != :run""",
                 {"ids": to_json([match.id for match in matches]), "run": run.id},
             )
@@ -79,16 +79,16 @@ def save_scheduled(store: Store, run: Tournament, matches: Sequence[Match]) -> N
             discard_tallies(store, row["table_id"])
             del taken[row["id"]]
         save_matches(store, [match for match in matches if match.id not in taken])
-        _borrow(store, run, [Sketch.of(match) for match in matches if match.id in taken])
+        _borrow(store, run, [MatchSummary.of(match) for match in matches if match.id in taken])
         if outdated:
             _recount(store, [])
 
 
-def drop_scheduled(store: Store, run: Tournament, sketches: Sequence[Sketch]) -> None:
+def drop_scheduled(store: Store, run: Tournament, summaries: Sequence[MatchSummary]) -> None:
     """Take matches out of this run. One that another run holds too becomes that one's."""
-    if not sketches:
+    if not summaries:
         return
-    given = {"ids": to_json([sketch.id for sketch in sketches]), "run": run.id or None}
+    given = {"ids": to_json([summary.id for summary in summaries]), "run": run.id or None}
     with store.writing():
         shared = store.rows(f"SELECT match FROM borrowed WHERE match {_AMONG}", given).fetchall()
         store.execute(f"DELETE FROM borrowed WHERE tournament = :run AND match {_AMONG}", given)
@@ -105,7 +105,7 @@ def drop_scheduled(store: Store, run: Tournament, sketches: Sequence[Sketch]) ->
         for table_id in {row["table_id"] for row in heirs if row["heir"]}:
             discard_tallies(store, table_id)
         _recount(store, [row["match"] for row in shared])
-        outdate_ratings(store, ((sketch.table_id, run.id or None, sketch.round) for sketch in sketches))
+        outdate_ratings(store, ((summary.table_id, run.id or None, summary.round) for summary in summaries))
 
 
 def set_void(store: Store, run: Tournament, void: bool) -> int:
@@ -131,22 +131,22 @@ class _Outdated:
         self._trust = {other.id: other.access.trusted ^ run.access.trusted for other in others}
 
     def __contains__(self, row: Row) -> bool:
-        """A forfeit under other conditions, or any match of a bot that was trusted in only one of the runs."""
+        """A forfeit under other conditions, or a match of a bot that only one of the runs trusted."""
         if row["tournament"] not in self._forfeits:
             return False
-        match = sketch_of(row)
+        match = summary_of(row)
         return bool(match.offenders) or any(
             each.plain in self._trust[row["tournament"]] for each in match.entrants
         )
 
 
-def _borrow(store: Store, run: Tournament, sketches: Sequence[Sketch]) -> None:
-    if sketches:
-        rows = ((run.id, sketch.id) for sketch in sketches)
+def _borrow(store: Store, run: Tournament, summaries: Sequence[MatchSummary]) -> None:
+    if summaries:
+        rows = ((run.id, summary.id) for summary in summaries)
         store.conn.executemany("INSERT OR IGNORE INTO borrowed VALUES (?, ?)", rows)
-        _recount(store, [sketch.id for sketch in sketches])
+        _recount(store, [summary.id for summary in summaries])
         outdate_ratings(
-            store, ((sketch.table_id, run.id, sketch.round) for sketch in sketches), overall=False
+            store, ((summary.table_id, run.id, summary.round) for summary in summaries), overall=False
         )
 
 

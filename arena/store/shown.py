@@ -7,12 +7,12 @@ from sqlite3 import SQLITE_READONLY, OperationalError
 from orjson import loads
 
 from arena.core.errors import UsageError
-from arena.core.records import Entrant
-from arena.core.seeds import is_fresh
-from arena.core.tournament import UPLOADED, Entry, Tournament
+from arena.hosting.finding.folders import BOTS_FOLDER
+from arena.records.matches import Entrant
+from arena.records.seeds import is_fresh
+from arena.records.tournament import UPLOADED, Entry, Tournament
 from arena.store.database import Store, to_json
 from arena.store.tournaments import load_tournaments
-from arena.submissions.discovery import BOTS_FOLDER
 
 
 def record_shown(store: Store, deals: Iterable[tuple[str, str]], *, feedback: bool) -> None:

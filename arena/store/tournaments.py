@@ -7,10 +7,10 @@ from typing import Any
 import orjson
 
 from arena.core import UsageError
-from arena.core.access import Access
-from arena.core.limits import Limits
-from arena.core.records import Entrant, Table
-from arena.core.tournament import Entry, Tournament
+from arena.records.access import Access
+from arena.records.limits import Limits
+from arena.records.matches import Entrant, Table
+from arena.records.tournament import Entry, Tournament
 from arena.store.bots import storable_path
 from arena.store.database import Store, to_json
 

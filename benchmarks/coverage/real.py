@@ -13,10 +13,10 @@ from typing import Any
 
 from arena.core import Game
 from arena.core.identity import Deal
+from arena.core.referee import Referee
 from arena.games.registry import make_table, open_game
 from arena.ratings.points import Points
 from arena.ratings.sums import Pair
-from arena.referee.referee import Referee
 from arena.sdk import Request
 from benchmarks.coverage.fields import Deals, dealt_by, seed_of
 from benchmarks.coverage.figures import Figure

@@ -7,8 +7,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.defaults import MOVE_TIME
 from arena.games.registry import make_table
+from arena.records.defaults import MOVE_TIME
 from arena.sdk import Request, play_match
 from bots.expert.chances import Opinion
 

@@ -15,17 +15,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import arena
-from arena.core.records import Entrant, Match, match_id
-from arena.core.seating import seatings_of
-from arena.core.tournament import Entry, Tournament
 from arena.games.registry import make_table
+from arena.hosting.finding.snapshot import Bot, Snapshot
 from arena.league.checks import upload_origin
 from arena.league.opening import open_league
 from arena.league.pairings import MOST_DEALS
-from arena.store import league, submissions
+from arena.records.matches import Entrant, Match, match_id
+from arena.records.seating import seatings_of
+from arena.records.tournament import Entry, Tournament
 from arena.store.bots import save_bot
 from arena.store.database import Store, open_store
-from arena.submissions.snapshot import Bot, Snapshot
+from arena.store.league import leagues as league
+from arena.store.league import submissions
 from benchmarks.league.serving import BOT, serving
 
 MEMBERS = 50

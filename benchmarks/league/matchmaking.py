@@ -14,13 +14,13 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy
 
-from arena.core.records import Entrant
 from arena.league.matchmaker import Matchmaker, Rest
 from arena.league.pairings import MOST_DEALS
 from arena.ratings.elo import ELO_A_STRENGTH
 from arena.ratings.scores import Scores
 from arena.ratings.strengths import Matrix
 from arena.ratings.sums import DealSums
+from arena.records.matches import Entrant
 
 NEVER = Rest(most=10**9, apart=float("inf"), level=0.0)
 # Bots, the standard deviation of their Elo, and the round-robin's rounds.

@@ -5,15 +5,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from arena.core.records import Match, match_id
-from arena.core.seating import seatings_of
 from arena.games.registry import make_table
+from arena.hosting.finding.snapshot import Bot, take_snapshot
+from arena.records.matches import Match, match_id
+from arena.records.seating import seatings_of
 from arena.sdk import Request, play_match
 from arena.store.bots import save_bot
 from arena.store.database import open_store
 from arena.store.matches import save_matches
 from arena.store.tournaments import save_table
-from arena.submissions.snapshot import Bot, take_snapshot
 
 Choose = Callable[[Request], Any]
 

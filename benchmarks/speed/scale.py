@@ -11,7 +11,7 @@ import psutil
 
 import arena
 import arena.ratings.strengths  # It loads scipy, which would otherwise be charged to the first game.
-from arena.core.machine import core_count
+from arena.records.machine import core_count
 from benchmarks.speed.harness import GAMES, Figure, arena_command, played, trivial_bots
 
 _SAMPLE_SECONDS = 0.25

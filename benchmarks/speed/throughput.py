@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import mean, median
 
 import arena
-from arena.core.machine import core_count
 from arena.games.registry import open_game
-from arena.queries.messages import messages_of
-from arena.referee.replay import replay
+from arena.records.machine import core_count
+from arena.records.replay import replay
+from arena.store.messages import messages_of
 from benchmarks.speed.ceiling import ceiling
 from benchmarks.speed.harness import GAMES, Figure, arena_command, listed, played, trivial_bots
 

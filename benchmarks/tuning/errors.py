@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 from statistics import fmean, median
 
-from arena.core.records import Entrant, Sketch
-from arena.scheduling.difference import UntilDifference
+from arena.engine.scheduling.difference import UntilDifference
+from arena.records.matches import Entrant, MatchSummary
 
 RUNS = 200
 MARGIN = 0.02
@@ -34,7 +34,7 @@ def simulate(
                 for side, chance in zip((OLD, NEW), pair, strict=True):
                     ranks = [0, 1] if luck < chance else [1, 0]
                     if rule.hear(
-                        Sketch(round_, "", rotation, "", "", opponent.name, (side, opponent), ranks, ())
+                        MatchSummary(round_, "", rotation, "", "", opponent.name, (side, opponent), ranks, ())
                     ):
                         return rule
                     luck = luck if rng.random() < same_luck else rng.random()

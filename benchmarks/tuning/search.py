@@ -9,9 +9,9 @@ from random import Random
 from statistics import fmean
 
 from arena.core.chance import KeyedChance
-from arena.core.params import Param
-from arena.tuning.search import default_budget, share_out
-from arena.tuning.spsa import Spsa
+from arena.records.params import Param
+from arena.tools.tune.search import default_budget, share_out
+from arena.tools.tune.spsa import Spsa
 
 RUNS = 40
 NOISE = 0.3  # The standard deviation of one deal's share, as between two fair Dicy Cards bots.

@@ -16,9 +16,9 @@ from arena.core import UsageError
 from arena.sdk import sample_request, stored_request
 from arena.sdk.opinion import opinion_line
 from benchmarks.review.matches import at_random, store_match
-from tests.authoring.review import judges
 from tests.sdk.conftest import outbid_installed  # noqa: F401
 from tests.support import ROOT, bot_source, flat, wait_until
+from tests.tools.review import judges
 
 KIT_BOT = "from arena.sdk import run\n\ndef choose(request):\n    return 0\n\nrun(choose)\n"
 

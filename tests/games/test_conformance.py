@@ -21,10 +21,10 @@ from arena.core import (
     State,
     UsageError,
     Variant,
+    referee,
 )
 from arena.games import assert_conforms, check_game
 from arena.games.conformance import inspection
-from arena.referee import referee
 from examples.outbid.outbid import Outbid, OutbidState
 
 FOR_TWO = GameInfo("outbid", "Outbid", 1, {"standard": Variant("", (2,))})

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from arena.core.identity import Deal, digest
+from arena.core.referee import Referee
 from arena.games.conformance.encodings import build_encoding
 from arena.games.registry import make_table, open_game
-from arena.referee.referee import Referee
 from arena.sdk import sample_request
 
 

@@ -14,9 +14,9 @@ from random import Random
 import pytest
 
 from arena.core.identity import Deal, digest
+from arena.core.narration import Narrator
+from arena.core.referee import Referee
 from arena.games.registry import game_class, make_table, open_game
-from arena.referee.narration import Narrator
-from arena.referee.referee import Referee
 
 FOLDER = Path(__file__).with_name("golden")
 NAMES = ["North", "East", "South", "West"]

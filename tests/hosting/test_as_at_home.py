@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from arena.core import UsageError
-from arena.core.limits import MIB, Limits
 from arena.hosting.building.runtimes import told_limits
-from arena.submissions.snapshot import Snapshot
-from tests.submissions.handing_in import Link, age, lay_out, reasons_of, zipped
+from arena.hosting.finding.snapshot import Snapshot
+from arena.records.limits import MIB, Limits
+from tests.hosting.finding.handing_in import Link, age, lay_out, reasons_of, zipped
 from tests.support import needs
 
 READY = 'input(); print(\'{"type":"ready"}\')\n'

@@ -6,13 +6,15 @@ import sys
 import pytest
 
 from arena import Limits
-from arena.core.limits import MIB
-from arena.hosting.containment import census, outage, usage, warden
-from arena.hosting.containment.cores import CAN_PIN, on_cores, some_cores
-from arena.hosting.containment.outage import HostFailure
-from arena.hosting.containment.usage import ThreadTimes
-from arena.hosting.stopwatch import Stopwatch
-from tests.hosting.bench import Bench
+from arena.hosting.process.containment import outage, usage
+from arena.hosting.process.containment import strays as census
+from arena.hosting.process.containment import supervisor as supervisor
+from arena.hosting.process.containment.cores import CAN_PIN, on_cores, some_cores
+from arena.hosting.process.containment.outage import HostFailure
+from arena.hosting.process.containment.usage import ThreadTimes
+from arena.hosting.process.stopwatch import Stopwatch
+from arena.records.limits import MIB
+from tests.hosting.hosted import Bench
 
 THINK = """
 import threading
@@ -70,7 +72,7 @@ def test_work_after_the_end_is_not_the_next_matchs(tmp_path, top, starts):
 def test_a_helper_in_the_background_counts_against_the_memory(tmp_path, monkeypatch, command, has_proc):
     if command.startswith("setsid") and sys.platform != "linux":
         pytest.skip("needs setsid")
-    for module in (usage, census, warden):
+    for module in (usage, census, supervisor):
         monkeypatch.setattr(module, "HAS_PROC", has_proc)
     starter = {"act": f"os.system({command!r}); time.sleep(60)"}
     with Bench(tmp_path, starter, {}, limits=Limits(startup_time=60, memory=50 * MIB)) as table:
@@ -79,7 +81,7 @@ def test_a_helper_in_the_background_counts_against_the_memory(tmp_path, monkeypa
 
 
 def test_one_scan_serves_every_bot(monkeypatch):
-    scans, taken = [], census.Census({1: "a", 2: "b"})
+    scans, taken = [], census.Strays({1: "a", 2: "b"})
     taken.candidates = lambda: scans.append(1) or []
     monkeypatch.setattr(census, "monotonic", lambda: 1.0)
     assert [taken.members(leader) for leader in (1, 2, 1)] == [[], [], []]
@@ -99,7 +101,7 @@ def test_a_crash_on_a_full_disk_is_nobodys_loss_and_a_claim_of_one_is(tmp_path, 
 
 def test_a_bot_that_the_kernel_ends_for_want_of_memory_is_not_charged(tmp_path, monkeypatch):
     kills = outage.out_of_memory_kills()
-    monkeypatch.setattr("arena.hosting.host.out_of_memory_kills", lambda: kills)
+    monkeypatch.setattr("arena.hosting.process.host.out_of_memory_kills", lambda: kills)
     with Bench(tmp_path, {"act": "os.kill(os.getpid(), 9)"}, {}) as table:
         assert ["SIGKILL" in fault.message for fault in table.play()] == [True]
         kills += 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.hosting.causes import cause_in, tail_of
+from arena.hosting.process.causes import cause_in, tail_of
 
 JAVA = 'Exception in thread "main" java.lang.{}\n' + "\tat Bot.deep(Bot.java:4)\n" * 1024
 GO_TRACE = "\ngoroutine 1 [running]:\n" + "main.deep()\n\t/bot/main.go:14 +0x1d\n" * 200

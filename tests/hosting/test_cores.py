@@ -7,10 +7,10 @@ from contextlib import ExitStack
 import pytest
 
 from arena import Limits, UsageError
-from arena.core.settings import make_settings
-from arena.core.tournament import Tournament
-from arena.hosting.containment.cores import CAN_PIN, claim_cores
-from tests.hosting.bench import Bench
+from arena.hosting.process.containment.cores import CAN_PIN, claim_cores
+from arena.records.settings import make_settings
+from arena.records.tournament import Tournament
+from tests.hosting.hosted import Bench
 
 pinning = pytest.mark.skipif(not CAN_PIN or len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 
@@ -115,7 +115,7 @@ def test_a_runs_tables_get_cores_of_their_own_whatever_other_runs_hold():
 
 
 def test_the_jobs_follow_the_cores_also_in_a_resumed_run(monkeypatch):
-    monkeypatch.setattr("arena.core.settings.core_count", lambda: 8)
+    monkeypatch.setattr("arena.records.settings.core_count", lambda: 8)
     said = []
     stored = Tournament("1", [], 1, limits=Limits(cores=4))
     assert make_settings("db", said.append, limits=Limits(cores=3)).jobs == 2

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from arena.hosting.parallel import in_parallel
-from arena.submissions.copying import write_snapshot
-from arena.submissions.snapshot import take_snapshot
-from tests.submissions.handing_in import reasons_of
+from arena.hosting.finding.copying import write_snapshot
+from arena.hosting.finding.snapshot import take_snapshot
+from arena.hosting.process.parallel import in_parallel
+from tests.hosting.finding.handing_in import reasons_of
 from tests.support import ROOT, bot_source, flat, needs
 
-STARTERS = ROOT / "arena/submissions/starters"
+STARTERS = ROOT / "arena/hosting/finding/starters"
 KIT_BOT = "import only_mine\nfrom arena.sdk import run\nrun(lambda request: only_mine.CHOICE)\n"
 BOTH_WAYS = pytest.mark.parametrize(
     "flags",
@@ -108,12 +108,12 @@ def test_programs_are_installed_and_started_side_by_side(desk):
     desk.write("bot", Path(shutil.which("true")).read_bytes())
     snapshot = take_snapshot(desk.path / "bot")
 
-    def install_and_run(number, warden, patrol):
+    def install_and_run(number, supervisor, heartbeat):
         folder = desk.path / str(number)
         write_snapshot(snapshot, folder)
-        process = warden.spawn(["./bot"], str(folder), {}, [subprocess.DEVNULL] * 3)
+        process = supervisor.spawn(["./bot"], str(folder), {}, [subprocess.DEVNULL] * 3)
         process.wait()
-        warden.kill(process)
+        supervisor.kill(process)
         return process.returncode
 
     assert in_parallel(install_and_run, range(300), 8) == [0] * 300

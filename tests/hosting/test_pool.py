@@ -9,14 +9,14 @@ import psutil
 import pytest
 
 from arena import Limits
-from arena.core.limits import MIB
-from arena.core.seating import seatings_of
+from arena.engine.workers.batch import Batch, play_batch
 from arena.games.registry import open_game
-from arena.hosting.containment.usage import HAS_PROC
-from arena.hosting.containment.warden import Warden
-from arena.hosting.pool import Pool, Room
-from arena.workers.batch import Batch, play_batch
-from tests.hosting.bench import PATIENT, launch_of, short_table
+from arena.hosting.process.containment.supervisor import Supervisor
+from arena.hosting.process.containment.usage import HAS_PROC
+from arena.hosting.process.pool import Pool, Room
+from arena.records.limits import MIB
+from arena.records.seating import seatings_of
+from tests.hosting.hosted import PATIENT, launch_of, short_table
 from tests.support import wait_until
 
 ROOMY = Room(100, 1 << 40, 1000)
@@ -24,8 +24,8 @@ TABLE = short_table()
 
 
 class Club:
-    def __init__(self, folder, warden):
-        self.folder, self.warden, self.pool = folder, warden, Pool()
+    def __init__(self, folder, supervisor):
+        self.folder, self.supervisor, self.pool = folder, supervisor, Pool()
         self.pool.room = ROOMY
         self.launches, self.starts, self.logs = {}, 0, []
         self.served = []  # The process, and the deal.
@@ -52,7 +52,7 @@ class Club:
                 replace(batch, **more),
                 launches,
                 open_game(TABLE),
-                self.warden,
+                self.supervisor,
                 self.pool,
                 deliver,
                 self.pool.tend,
@@ -74,8 +74,8 @@ class Club:
 
 @pytest.fixture
 def club(tmp_path):
-    with Warden() as warden:
-        opened = Club(tmp_path, warden)
+    with Supervisor() as supervisor:
+        opened = Club(tmp_path, supervisor)
         yield opened
         opened.pool.end(opened.pool.idle)
 

@@ -8,7 +8,7 @@ from tests.hosting.sandbox.mechanisms import path_for
 from tests.support import ROOT, Desk, bot_source, flat, needs
 
 STUBBORN = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(600)"
-NODE_STARTER = (ROOT / "arena/submissions/starters/starter.js").read_text()
+NODE_STARTER = (ROOT / "arena/hosting/finding/starters/starter.js").read_text()
 PAINT = "\x1b]0;owned\x07\x1b[2J\x9b31m\u202e[bold red]x[/nothing]\r"
 
 

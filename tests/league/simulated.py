@@ -6,8 +6,8 @@ from collections import Counter
 import trio
 from trio.testing import MockClock
 
-from arena.core.records import Entrant, Match, match_id
-from arena.core.tournament import Entry
+from arena.engine.scheduling.engine import Engine
+from arena.engine.workers.batch import Receipt
 from arena.games.registry import make_table
 from arena.league.async_store import AsyncStore
 from arena.league.fair_executor import FairExecutor
@@ -16,9 +16,9 @@ from arena.league.opening import open_league
 from arena.league.pairings import Pairings
 from arena.league.recorder import Recorder
 from arena.league.standings import Standings
-from arena.scheduling.engine import Engine
-from arena.store.league import LeagueSettings, first_free_round, save_entries
-from arena.workers.batch import Receipt
+from arena.records.matches import Entrant, Match, match_id
+from arena.records.tournament import Entry
+from arena.store.league.leagues import LeagueSettings, first_free_round, save_entries
 
 TABLE = make_table("fika")
 

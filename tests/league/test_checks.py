@@ -2,15 +2,15 @@ import zipfile
 
 import pytest
 
-from arena.core.limits import Limits
-from arena.core.records import Entrant
-from arena.core.settings import make_settings
-from arena.core.tournament import Entry
-from arena.entrants.preparation import open_finder, open_roster
+from arena.engine.entrants.preparation import open_finder, open_roster
 from arena.games.registry import make_table
-from arena.hosting.containment.warden import Warden
+from arena.hosting.process.containment.supervisor import Supervisor
 from arena.league import checks
 from arena.league.checks import CheckResult, unpacked, upload_origin, why_rejected
+from arena.records.limits import Limits
+from arena.records.matches import Entrant
+from arena.records.settings import make_settings
+from arena.records.tournament import Entry
 from tests.support import bot_source
 
 TABLES = FIKA, DICY = make_table("fika"), make_table("dicy-cards")
@@ -80,9 +80,9 @@ def test_a_check_starts_a_bot_once_for_each_game_that_it_claims(desk, pieces, st
     with (
         open_finder(settings) as finder,
         open_roster(settings, [], "scratch") as roster,
-        Warden() as warden,
+        Supervisor() as supervisor,
     ):
-        outcome = checks.check(roster, finder.find(str(path)), tables, warden, lambda: None)
+        outcome = checks.check(roster, finder.find(str(path)), tables, supervisor, lambda: None)
     assert len(counter.read_text()) == starts
     for entry, words in zip(outcome.entries, reasons, strict=True):
         assert words in entry.reason if words else entry.reason is None

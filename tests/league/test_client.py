@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from arena import ArenaError, UsageError
+from arena.hosting.finding.folders import location_at
+from arena.hosting.finding.reader import BotReader
 from arena.league.checks import unpacked, upload_origin
 from arena.league.client import MAX_UPLOAD, packed, submit
-from arena.submissions.discovery import source_at
-from arena.submissions.intake import Intake
 from tests.support import bot_source
 
 
@@ -45,8 +45,8 @@ def test_the_script_that_was_named_plays_and_has_the_version_that_it_has_at_home
     sent, content = packed(script)
     origin = upload_origin("ana", sent)
     arrived = unpacked("ana", origin, desk.write(f"upload/{Path(origin).name}", content))
-    with Intake() as intake:
-        at_home = intake.take(source_at(script)).snapshot
+    with BotReader() as reader:
+        at_home = reader.take(location_at(script)).snapshot
     assert (arrived.snapshot.script, arrived.snapshot.version) == (name, at_home.version)
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import arena
 from arena.league.members import retire_members
-from arena.runs.live import league_settings
+from arena.tools.tournament.live import league_settings
 from tests.league.serving import Server, form
 from tests.support import bot_source, wait_until
 

@@ -3,8 +3,8 @@ from collections import Counter
 import numpy
 import pytest
 
-from arena.core.records import Entrant
 from arena.league.matchmaker import PROVISIONAL_MATCHES, Matchmaker, Rest
+from arena.records.matches import Entrant
 from benchmarks.league.matchmaking import one_field
 
 

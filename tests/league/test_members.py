@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 import arena
 from arena.cli import app
 from arena.store.database import open_store
-from arena.store.members import member_with
-from arena.store.submissions import add_submission, settle_submission, submissions_with
+from arena.store.league.members import member_with
+from arena.store.league.submissions import add_submission, settle_submission, submissions_with
 
 
 def owner_of(store, token):

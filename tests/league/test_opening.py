@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 
 from arena import UsageError
-from arena.core.access import Access
-from arena.core.limits import MIB
-from arena.core.records import Entrant
 from arena.games.dice_girls import deck_file
 from arena.league.hiding import Hiding
 from arena.league.opening import Flags, apply_flags, describe_changes, open_league
 from arena.league.state import League
-from arena.store.league import LeagueSettings, latest_league
-from arena.store.submissions import add_submission
+from arena.records.access import Access
+from arena.records.limits import MIB
+from arena.records.matches import Entrant
+from arena.store.league.leagues import LeagueSettings, latest_league
+from arena.store.league.submissions import add_submission
 
 COURSE = Flags(
     game="dice-girls",

@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 import trio
 
-from arena.core.records import Entrant
 from arena.league.matchmaker import Rest
+from arena.records.matches import Entrant
 from arena.store.database import open_store
 from arena.store.matches import read_matches
 from arena.store.tournaments import load_logs

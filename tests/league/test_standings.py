@@ -1,5 +1,5 @@
-from arena.core.records import Entrant
-from arena.store.league import latest_matches, places_of
+from arena.records.matches import Entrant
+from arena.store.league.leagues import latest_matches, places_of
 from arena.store.matches import read_matches
 from tests.league.simulated import TABLE, Simulated
 

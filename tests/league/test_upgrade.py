@@ -15,12 +15,12 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.core.limits import MIB
-from arena.core.records import Entrant
 from arena.league.opening import Flags, apply_flags
-from arena.runs.live import league_settings
+from arena.records.limits import MIB
+from arena.records.matches import Entrant
 from arena.store.bots import load_bot
 from arena.store.database import open_store
+from arena.tools.tournament.live import league_settings
 from tests.league.serving import Server, form
 from tests.support import bot_source
 

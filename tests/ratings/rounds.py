@@ -3,8 +3,8 @@
 from itertools import combinations
 
 from arena.core import ranks_of
-from arena.core.records import Entrant
 from arena.ratings.tally import RatedMatch, Tally
+from arena.records.matches import Entrant
 
 A, B, C, D, E = (Entrant(name, "v1") for name in "abcde")
 

@@ -8,8 +8,8 @@ import choix
 import numpy
 import pytest
 
-from arena.core.records import Entrant
 from arena.ratings.tally import Tally
+from arena.records.matches import Entrant
 from tests.ratings.rounds import (
     A,
     B,

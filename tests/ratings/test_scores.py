@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from arena.core.records import Entrant
 from arena.ratings.intervals import share_with_interval, student_t
 from arena.ratings.sums import DealSums
 from arena.ratings.tally import Tally
+from arena.records.matches import Entrant
 from tests.ratings.rounds import (
     A,
     B,

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.core.records import Entrant
 from arena.ratings.summary import Summary
 from arena.ratings.sums import SeatedSums
 from arena.ratings.tally import HISTORY_POINTS, RatedMatch, Tally
+from arena.records.matches import Entrant
 from tests.ratings.rounds import (
     A,
     B,

@@ -6,8 +6,8 @@ import pytest
 from arena import ArenaError, UsageError
 from arena.core.identity import Deal
 from arena.games.registry import make_table
+from arena.hosting.wire.openings import hello_line
 from arena.sdk import IllegalAction, play_match, sample_request
-from arena.wire.openings import hello_line
 
 
 def first(request):

@@ -4,13 +4,13 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.core.records import Entrant, Fault, Match, Sketch, Table
-from arena.core.tournament import Entry, Tournament
+from arena.records.matches import Entrant, Fault, Match, MatchSummary, Table
+from arena.records.tournament import Entry, Tournament
 from arena.store.database import open_if_there
 from arena.store.matches import read_matches, save_matches
+from arena.store.migrations.schema import SCHEMA_VERSION, migrations
 from arena.store.ratings import ALL_TOURNAMENTS, current_tally, fold, refresh_ratings
 from arena.store.schedules import drop_scheduled
-from arena.store.schema import SCHEMA_VERSION, migrations
 from arena.store.tournaments import find_tournament, save_tournament
 
 TABLE = Table("game", "variant", {}, 1, 2, 1.0, {})
@@ -61,7 +61,7 @@ def test_saved_tallies_never_change_a_rating(steps):
                 drop_scheduled(
                     store,
                     find_tournament(store, tournament),
-                    [Sketch.of(match(tournament, round_, rotation))],
+                    [MatchSummary.of(match(tournament, round_, rotation))],
                 )
             else:
                 refresh_ratings(store, TABLE, tournament, round_ if action == "refresh" else None)

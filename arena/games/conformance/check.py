@@ -9,9 +9,8 @@ from random import Random
 from arena.core import Game, GameInfo, UsageError
 from arena.core.errors import suggest
 from arena.core.identity import Deal
-from arena.core.records import Table
+from arena.core.referee import GameError
 from arena.core.text import counted, loose_name
-from arena.defaults import MOVE_TIME
 from arena.games.conformance.findings import Breach, require, require_plain, require_same, through_json
 from arena.games.conformance.inspection import Inspector
 from arena.games.conformance.repetition import (
@@ -23,7 +22,8 @@ from arena.games.conformance.repetition import (
 )
 from arena.games.conformance.rollouts import check_play_out, check_step_cost
 from arena.games.registry import game_class, with_defaults
-from arena.referee.referee import GameError
+from arena.records.defaults import MOVE_TIME
+from arena.records.matches import Table
 
 # Unless told how many matches to play, the tables share this many steps, so long games get fewer.
 _STEPS_IN_ALL = 2000

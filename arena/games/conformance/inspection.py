@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from arena.core import Action, Chance, Event, EventLog, Game, KeyedChance, RandomChance, Seat, State, View
+from arena.core.referee import MAX_STEPS, Move
 from arena.games.conformance import messages
 from arena.games.conformance.encodings import EncodingInspector, build_encoding
 from arena.games.conformance.findings import (
@@ -19,7 +20,6 @@ from arena.games.conformance.findings import (
     told_to,
 )
 from arena.games.conformance.leaks import LeakFinder
-from arena.referee.referee import MAX_STEPS, Move
 
 _PLAYED_ON = 0.03  # The share of scrambled and imagined worlds that are also played to their end.
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from arena.core import Game, Seat
 from arena.core.identity import Deal, digest
-from arena.core.records import Table
+from arena.core.referee import Referee, Watcher
 from arena.games.conformance.encodings import build_encoding
 from arena.games.conformance.findings import through_json
-from arena.referee.referee import Referee, Watcher
+from arena.records.matches import Table
 
 _CHILD = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "

@@ -6,9 +6,9 @@ from random import Random
 from statistics import fmean, variance
 
 from arena.core import Game, RandomChance, State
+from arena.core.referee import MAX_STEPS
 from arena.games.conformance.findings import observe, require, require_same, snapshot
 from arena.games.conformance.inspection import play_at_random
-from arena.referee.referee import MAX_STEPS
 
 # So wide that luck alone practically never fails a sound game.
 _STANDARD_ERRORS = 5.5

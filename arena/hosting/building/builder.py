@@ -8,21 +8,21 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from arena.core.limits import MIB
 from arena.core.text import counted, printable
-from arena.hosting.containment.cores import some_cores
-from arena.hosting.containment.outage import check_disks
-from arena.hosting.containment.usage import held_by
-from arena.hosting.containment.warden import Patrol, Warden
-from arena.hosting.launch import JAVA_NOTICE
+from arena.hosting.finding.archives import HOSTS_ERRORS
+from arena.hosting.finding.listing import files_below
+from arena.hosting.finding.main_file import by_main_name, is_test
+from arena.hosting.finding.recipes import OUTPUT
+from arena.hosting.finding.scripts import is_program
+from arena.hosting.process.containment.cores import some_cores
+from arena.hosting.process.containment.outage import check_disks
+from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor
+from arena.hosting.process.containment.usage import held_by
+from arena.hosting.process.launch import JAVA_NOTICE
 from arena.hosting.sandbox.caps import BUILD_CORES, Caps
 from arena.hosting.sandbox.denials import denial
 from arena.hosting.sandbox.policy import Policy
-from arena.submissions.archives import HOSTS_ERRORS
-from arena.submissions.listing import files_below
-from arena.submissions.main_file import by_main_name, is_test
-from arena.submissions.recipes import OUTPUT
-from arena.submissions.scripts import is_program
+from arena.records.limits import MIB
 
 BUILD_SECONDS = 300
 
@@ -43,15 +43,15 @@ def run_build(
     policy: Policy | None,
     caps: Caps | None,
     name: str,
-    warden: Warden,
-    patrol: Patrol,
+    supervisor: Supervisor,
+    heartbeat: Heartbeat,
 ) -> None:
     """Raises InstallError. A confined build has a `policy` and `caps`. `name` is the bot's, for --trust."""
     cores = some_cores(BUILD_CORES) if caps else frozenset()
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb", buffering=0) as pipe, os.fdopen(writing, "wb"):
         try:
-            process = warden.spawn(
+            process = supervisor.spawn(
                 command,
                 str(folder),
                 environment,
@@ -70,9 +70,9 @@ def run_build(
         output, deadline = b"", time.monotonic() + BUILD_SECONDS
         try:
             while time.monotonic() < deadline:
-                patrol()
+                heartbeat()
                 ended = process.poll() is not None
-                if caps and (excess := build_excess(warden, process.pid, caps, ended=ended)):
+                if caps and (excess := build_excess(supervisor, process.pid, caps, ended=ended)):
                     raise InstallError(f"its build step {excess}")
                 if poller.poll(0 if ended else 20):
                     output = (output + pipe.read(65536))[-_OUTPUT_BYTES:]
@@ -80,7 +80,7 @@ def run_build(
                     break
             code = process.returncode
         finally:
-            warden.kill(process)
+            supervisor.kill(process)
     if code is None:
         raise InstallError(f"its build step took more than {BUILD_SECONDS} s:\n{_telling_part(output)}")
     if code:
@@ -92,13 +92,13 @@ def run_build(
         )
 
 
-def build_excess(warden: Warden, pid: int, caps: Caps, *, ended: bool) -> str | None:
+def build_excess(supervisor: Supervisor, pid: int, caps: Caps, *, ended: bool) -> str | None:
     """What a build has too much of, in words that follow "its build step"."""
-    members = [] if ended else warden.members(pid)
-    held, cgroup = held_by(members, caps.memory), warden.cgroups.get(pid)
+    members = [] if ended else supervisor.members(pid)
+    held, cgroup = held_by(members, caps.memory), supervisor.cgroups.get(pid)
     if held.memory > caps.memory or (cgroup and cgroup.ran_out_of_memory()):
         return f"used more than {caps.memory // MIB:,} MiB of memory; use less, or raise --memory"
-    return caps.excess(held.tasks, *warden.confined[pid].disk.added(members, afresh=ended))
+    return caps.excess(held.tasks, *supervisor.confined[pid].disk.added(members, afresh=ended))
 
 
 def _first_error(output: bytes) -> str:

@@ -14,28 +14,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.core import UsageError
-from arena.core.access import Access
 from arena.core.identity import digest
-from arena.core.limits import Limits
-from arena.core.records import Entrant
 from arena.core.text import printable
-from arena.core.tournament import UPLOADED
 from arena.hosting.building import pythons, runtimes
 from arena.hosting.building.builder import InstallError, program_made, programs_in, run_build
 from arena.hosting.building.launching import Surroundings
 from arena.hosting.building.working_copy import WorkingCopy
-from arena.hosting.containment.outage import check_disks
-from arena.hosting.containment.warden import Patrol, Warden
-from arena.hosting.diagnosis import left_out_note
-from arena.hosting.launch import Launch
+from arena.hosting.finding.copying import write_snapshot
+from arena.hosting.finding.recipes import OUTPUT, Recipe, as_given, recipe_for
+from arena.hosting.finding.snapshot import Bot
+from arena.hosting.process.containment.outage import check_disks
+from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor
+from arena.hosting.process.diagnosis import left_out_note
+from arena.hosting.process.launch import Launch
 from arena.hosting.sandbox.caps import Caps
 from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine
 from arena.hosting.sandbox.policy import Sandbox
+from arena.hosting.scratch import remove_tree, scratch_folder, try_lock
 from arena.hosting.trust import Trust
-from arena.submissions.copying import write_snapshot
-from arena.submissions.recipes import OUTPUT, Recipe, as_given, recipe_for
-from arena.submissions.scratch import remove_tree, scratch_folder, try_lock
-from arena.submissions.snapshot import Bot
+from arena.records.access import Access
+from arena.records.limits import Limits
+from arena.records.matches import Entrant
+from arena.records.tournament import UPLOADED
 
 __all__ = ["InstallError", "Installer", "remove_builds"]
 
@@ -70,20 +70,20 @@ class Installer:
         home = self.copies if entrant.plain in self._trusted else self._originals
         return home / f"{name}-{entrant.version}"
 
-    def install(self, bot: Bot, limits: Limits, warden: Warden, patrol: Patrol) -> None:
-        """Make the bot's working copy, unless it is there. `patrol` may raise to stop a build."""
+    def install(self, bot: Bot, limits: Limits, supervisor: Supervisor, heartbeat: Heartbeat) -> None:
+        """Make the bot's working copy, unless it is there. `heartbeat` may raise to stop a build."""
         self._decide_trust(bot)
         copy = WorkingCopy(self.folder_of(bot.entrant))
         if copy.is_whole():
             return
         unfinished = copy.folder.with_name(copy.folder.name + ".part")
-        with self._alone_with(bot, patrol), _explaining(bot):
+        with self._alone_with(bot, heartbeat), _explaining(bot):
             if copy.is_whole():
                 return
             remove_tree(unfinished)
             recipe = recipe_for(bot.snapshot)
             if recipe.build:
-                built, subject, command = self._built(bot, recipe, limits, warden, patrol)
+                built, subject, command = self._built(bot, recipe, limits, supervisor, heartbeat)
                 _copy_build(built, unfinished)
             else:
                 subject, command = recipe.subject, recipe.command
@@ -155,7 +155,7 @@ class Installer:
         return Surroundings(bot, folder, sandbox, self.trust.is_own(bot.origin))
 
     @contextmanager
-    def _alone_with(self, bot: Bot, patrol: Patrol) -> Iterator[None]:
+    def _alone_with(self, bot: Bot, heartbeat: Heartbeat) -> Iterator[None]:
         """Whoever else installs this version, in any process, waits."""
         while True:
             self.builds.mkdir(parents=True, exist_ok=True)
@@ -163,11 +163,11 @@ class Installer:
                 if held:
                     yield
                     return
-            patrol()
+            heartbeat()
             time.sleep(0.02)
 
     def _built(
-        self, bot: Bot, recipe: Recipe, limits: Limits, warden: Warden, patrol: Patrol
+        self, bot: Bot, recipe: Recipe, limits: Limits, supervisor: Supervisor, heartbeat: Heartbeat
     ) -> tuple[Path, str, Sequence[str]]:
         """The build's folder, the file to name, and the command."""
         layout = bot.snapshot.layout
@@ -179,7 +179,7 @@ class Installer:
             done.unlink(missing_ok=True)
             remove_tree(built)
             try:
-                made = self._build(bot, recipe, built, limits, warden, patrol)
+                made = self._build(bot, recipe, built, limits, supervisor, heartbeat)
             except InstallError as error:
                 remove_tree(built)
                 if bot.snapshot.manifest.build:
@@ -191,19 +191,31 @@ class Installer:
         return built, made or recipe.subject, recipe.command or [f"./{made}"]
 
     def _build(
-        self, bot: Bot, recipe: Recipe, built: Path, limits: Limits, warden: Warden, patrol: Patrol
+        self,
+        bot: Bot,
+        recipe: Recipe,
+        built: Path,
+        limits: Limits,
+        supervisor: Supervisor,
+        heartbeat: Heartbeat,
     ) -> str:
         """Returns the program that it made, if the recipe names none."""
         if bot.entrant.plain in self._trusted:
-            return self._build_in(built, bot, recipe, limits, warden, patrol)
+            return self._build_in(built, bot, recipe, limits, supervisor, heartbeat)
         # Cargo and others read the folders above theirs, which under Landlock they can see but not open.
         with scratch_folder() as scratch:
-            made = self._build_in(scratch.resolve() / "bot", bot, recipe, limits, warden, patrol)
+            made = self._build_in(scratch.resolve() / "bot", bot, recipe, limits, supervisor, heartbeat)
             _copy_build(scratch / "bot", built)
         return made
 
     def _build_in(
-        self, folder: Path, bot: Bot, recipe: Recipe, limits: Limits, warden: Warden, patrol: Patrol
+        self,
+        folder: Path,
+        bot: Bot,
+        recipe: Recipe,
+        limits: Limits,
+        supervisor: Supervisor,
+        heartbeat: Heartbeat,
     ) -> str:
         write_snapshot(bot.snapshot, folder)
         for name, proper in recipe.renames.items():
@@ -220,7 +232,14 @@ class Installer:
         before = {} if recipe.command else programs_in(folder)
         command = [around.program(recipe.build[0], built=False), *recipe.build[1:]]
         run_build(
-            command, folder, environment, around.policy(), caps, _as_trust_names_it(bot), warden, patrol
+            command,
+            folder,
+            environment,
+            around.policy(),
+            caps,
+            _as_trust_names_it(bot),
+            supervisor,
+            heartbeat,
         )
         return "" if recipe.command else program_made(folder, before)
 

@@ -12,12 +12,12 @@ from pathlib import Path
 from arena.hosting import launcher
 from arena.hosting.building import pythons, runtimes
 from arena.hosting.building.builder import InstallError
+from arena.hosting.finding.own_modules import own_modules
+from arena.hosting.finding.scripts import PYTHON_SUFFIXES, is_program
+from arena.hosting.finding.snapshot import Bot
 from arena.hosting.sandbox.choice import mechanism
 from arena.hosting.sandbox.confinement import moved
 from arena.hosting.sandbox.policy import CODE_FOLDER, Policy, Sandbox, python_folders
-from arena.submissions.clashes import own_modules
-from arena.submissions.scripts import PYTHON_SUFFIXES, is_program
-from arena.submissions.snapshot import Bot
 
 GAME_VARIABLE = "ARENA_GAME"
 

@@ -10,10 +10,10 @@ from functools import cache
 from pathlib import Path
 
 from arena.hosting.building.builder import InstallError
-from arena.submissions.layout import ENVIRONMENT
-from arena.submissions.listing import real
-from arena.submissions.recipes import OUTPUT
-from arena.submissions.snapshot import Bot
+from arena.hosting.finding.layout import ENVIRONMENT
+from arena.hosting.finding.listing import real
+from arena.hosting.finding.recipes import OUTPUT
+from arena.hosting.finding.snapshot import Bot
 
 PROGRAMS = f"{OUTPUT}/bin"
 

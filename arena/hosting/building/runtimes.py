@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from arena.core.limits import MIB, Limits
+from arena.hosting.finding.snapshot import Snapshot
 from arena.hosting.sandbox.policy import Sandbox
-from arena.submissions.snapshot import Snapshot
+from arena.records.limits import MIB, Limits
 
 _FIXED = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
 # Numeric libraries would otherwise start a thread on every core, and slow their rivals.

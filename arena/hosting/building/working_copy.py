@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arena.submissions.scratch import remove_tree
+from arena.hosting.scratch import remove_tree
 
 
 class WorkingCopy:

@@ -6,7 +6,7 @@ kernel can refuse more, it does so a little higher up, which covers the moments 
 
 from dataclasses import dataclass
 
-from arena.core.limits import MIB, Limits
+from arena.records.limits import MIB, Limits
 
 MOST_TASKS = 256
 BUILD_CORES = 4  # Compilers start a job for each core that they see.

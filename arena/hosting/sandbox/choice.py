@@ -10,7 +10,7 @@ from functools import cache
 from arena.hosting.sandbox import seccomp
 from arena.hosting.sandbox.confinement import Confinement
 from arena.hosting.sandbox.policy import Mechanism, Sandbox
-from arena.submissions.scratch import scratch_folder
+from arena.hosting.scratch import scratch_folder
 
 NO_MECHANISM = (
     "this system cannot confine bots, which takes Linux with bubblewrap or with Landlock (5.13 or later)"

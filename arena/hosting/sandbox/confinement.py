@@ -10,14 +10,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from arena.hosting.finding.recipes import OUTPUT
 from arena.hosting.sandbox import bubblewrap, landlock, seccomp
 from arena.hosting.sandbox.broker import Broker
 from arena.hosting.sandbox.caps import Caps
 from arena.hosting.sandbox.disk import DiskMeter
 from arena.hosting.sandbox.policy import CODE_FOLDER, Policy
-from arena.hosting.spawning import Step, start_process
-from arena.submissions.recipes import OUTPUT
-from arena.submissions.scratch import remove_tree
+from arena.hosting.sandbox.spawning import Preparation, start_process
+from arena.hosting.scratch import remove_tree
 
 _LINKED = (OUTPUT, "node_modules")  # Large, and not for a bot to write in.
 _FOLDER_VARIABLES = ("PATH", "VIRTUAL_ENV")
@@ -54,10 +54,10 @@ class Confinement:
         environment: Mapping[str, str],
         pipes: Sequence[int],
         caps: Caps | None = None,
-        first: Step | None = None,
+        first: Preparation | None = None,
     ) -> "subprocess.Popen[bytes]":
         policy, pipes = self._policy, list(pipes)
-        steps: list[Step] = [*filter(None, [first]), lambda: _set_limits(caps)]
+        steps: list[Preparation] = [*filter(None, [first]), lambda: _set_limits(caps)]
         with ExitStack() as stack:
             if policy.mechanism == "bubblewrap":
                 pipes.append(rules := seccomp.as_file(seccomp.for_bubblewrap()))

@@ -7,8 +7,9 @@ from importlib.resources import files
 
 from starlette.exceptions import HTTPException
 
-from arena.report.web.page import STYLES, joined
-from arena.submissions import starters
+from arena.hosting.finding import starters
+from arena.tools.report.page import STYLES
+from arena.views.web.assets import joined
 
 STARTERS = {"bot.py": "Python", "bot.js": "JavaScript", "bot-c.zip": "C"}
 

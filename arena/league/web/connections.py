@@ -21,7 +21,7 @@ from hypercorn.config import Config
 from starlette.types import ASGIApp
 
 from arena.core.errors import UsageError, describe_failure
-from arena.core.settings import Say
+from arena.records.settings import Say
 
 STALLED_SECONDS = 30
 

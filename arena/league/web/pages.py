@@ -10,7 +10,6 @@ from jinja2 import ChoiceLoader, PackageLoader
 from starlette.exceptions import HTTPException
 
 from arena import __version__
-from arena.core.records import Table
 from arena.games.registry import game_class, open_game
 from arena.league.client import MAX_UPLOAD
 from arena.league.hiding import HIDDEN_VERSION
@@ -18,20 +17,21 @@ from arena.league.matchmaker import PROVISIONAL_MATCHES
 from arena.league.state import League
 from arena.league.web.assets import STARTERS
 from arena.league.web.rules import rules_of
-from arena.queries.leaderboard import Leaderboard, Rating
 from arena.ratings.summary import HeadToHead
-from arena.report.web.captions import Caption, caption_of
-from arena.report.web.page import environment
+from arena.records.matches import Table
 from arena.store.database import Store
-from arena.store.league import ListedMatch, Place, latest_matches, log_of, places_of
-from arena.store.members import Account
-from arena.store.submissions import (
+from arena.store.leaderboard import Leaderboard, Rating
+from arena.store.league.leagues import ListedMatch, Place, latest_matches, log_of, places_of
+from arena.store.league.members import Account
+from arena.store.league.submissions import (
     SubmissionRecord,
     check_log,
     latest_submissions,
     submissions_of,
     uploads_of,
 )
+from arena.tools.report.page import environment
+from arena.views.web.captions import Caption, caption_of
 
 _MOST_VERSIONS = 100
 _MOST_UPLOADS = 20

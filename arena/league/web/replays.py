@@ -5,17 +5,17 @@ from collections import OrderedDict
 import trio
 from starlette.exceptions import HTTPException
 
-from arena.authoring.review import review
 from arena.core.errors import ArenaError, UsageError
-from arena.core.limits import Limits
-from arena.core.records import Match
 from arena.games.registry import open_game
 from arena.league.state import League
-from arena.report.web.captions import ShortNames
-from arena.report.web.disguise import Disguise
-from arena.report.web.frames import Drawn, Replay, draw_replay
-from arena.report.web.reviews import Reviews
+from arena.records.limits import Limits
+from arena.records.matches import Match
 from arena.store.matches import find_match
+from arena.tools.report.disguise import Disguise
+from arena.tools.report.reviews import Reviews
+from arena.tools.review import review
+from arena.views.web.captions import ShortNames
+from arena.views.web.frames import Drawn, Replay, draw_replay
 
 MOST_WAITING = 8
 
@@ -92,13 +92,13 @@ class Replays:
         db, say, is_given_up = self._league.settings.db, self._league.settings.say, False
         seconds = _JUDGES_SECONDS if match.table.move_time > _JUDGES_SECONDS else None
 
-        def patrol(*_: object) -> None:
+        def heartbeat(*_: object) -> None:
             if is_given_up:
                 raise ArenaError("the review was stopped")
 
         def work() -> str:
             found = review(
-                match, move_time=seconds, limits=Limits(cores=1), jobs=1, db=db, on_progress=patrol
+                match, move_time=seconds, limits=Limits(cores=1), jobs=1, db=db, on_progress=heartbeat
             )
             drawn = _draw(match)
             return Reviews([drawn], lambda _: found.matches, Disguise(), say).replay(drawn)["review"]

@@ -10,15 +10,21 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Message
 
-from arena.core.limits import KIB
 from arena.core.text import counted
 from arena.league.checks import upload_origin
 from arena.league.client import MAX_UPLOAD, TOO_LARGE
 from arena.league.state import League
+from arena.records.limits import KIB
 from arena.store.database import Store
-from arena.store.league import log_of
-from arena.store.members import Account, member_with
-from arena.store.submissions import SubmissionRecord, add_submission, check_log, find_submission, uploads_of
+from arena.store.league.leagues import log_of
+from arena.store.league.members import Account, member_with
+from arena.store.league.submissions import (
+    SubmissionRecord,
+    add_submission,
+    check_log,
+    find_submission,
+    uploads_of,
+)
 
 PRIVATE = {"cache-control": "no-store"}
 

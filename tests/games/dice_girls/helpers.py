@@ -7,10 +7,10 @@ from random import Random
 
 from arena.core import EventLog, RandomChance
 from arena.core.identity import Deal
+from arena.core.referee import Referee
 from arena.games.dice_girls import DiceGirls
 from arena.games.dice_girls.deck_file import parse_deck
 from arena.games.registry import make_table, open_game
-from arena.referee.referee import Referee
 from arena.sdk import Request
 
 BOTS = Path(__file__).parents[3] / "bots"

@@ -1,5 +1,5 @@
 from arena.core import EventLog
-from arena.referee.narration import Narrator
+from arena.core.narration import Narrator
 from tests.games.dice_girls.helpers import (
     LoadedDice,
     Script,

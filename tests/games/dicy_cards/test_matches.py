@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from arena.core import State
 from arena.core.identity import Deal
+from arena.core.referee import Referee
 from arena.games.dicy_cards import DicyCards
-from arena.referee.referee import Referee
 from tests.games.dicy_cards.helpers import VARIANTS, Position
 
 tables = given(st.sampled_from(VARIANTS), st.integers(2, 4), st.integers(0, 10**6))

@@ -7,13 +7,13 @@ import sys
 import pytest
 
 from arena import Limits, UsageError
-from arena.core.limits import MIB
 from arena.hosting.building.builder import build_excess
-from arena.hosting.containment import cgroups
-from arena.hosting.containment.warden import Warden
+from arena.hosting.process.containment import cgroups
+from arena.hosting.process.containment.supervisor import Supervisor
 from arena.hosting.sandbox.caps import MOST_TASKS, Caps
 from arena.hosting.sandbox.policy import Sandbox
-from tests.hosting.bench import Bench
+from arena.records.limits import MIB
+from tests.hosting.hosted import Bench
 from tests.hosting.sandbox.mechanisms import BOTH
 from tests.support import wait_until
 
@@ -75,9 +75,9 @@ def own_cgroup(request, monkeypatch):
 @pytest.mark.parametrize("own_cgroup", [("pids", "pids.max")], indirect=True)
 def test_with_a_cgroup_the_kernel_refuses_more_even_to_root(tmp_path, own_cgroup, mechanism):
     command = [sys.executable, "-S", "-c", "import sys, time" + THREADS.format(count=500)]
-    with Warden() as warden, (tmp_path / "log").open("w") as log:
+    with Supervisor() as supervisor, (tmp_path / "log").open("w") as log:
         pipes = (subprocess.DEVNULL, log.fileno(), log.fileno())
-        process = warden.spawn(
+        process = supervisor.spawn(
             command, tmp_path, {}, pipes, policy=Sandbox().policy(mechanism), caps=Caps(64 * MIB)
         )
         assert process.wait() == 0
@@ -90,7 +90,7 @@ def test_a_cgroup_holds_still_and_ends_even_a_helper_that_hides(tmp_path, own_cg
     with Bench(tmp_path, {"top": hide}, {}, limits=Limits(startup_time=60, cores=1)) as table:
         assert table.play() == []
         helper = int((tmp_path / "pid").read_text())
-        cgroup = table.warden.cgroups[table.host.players[0].process.pid]
+        cgroup = table.supervisor.cgroups[table.host.players[0].process.pid]
         assert helper in cgroup.members()
         wait_until(lambda: "frozen 1" in (cgroup.folder / "cgroup.events").read_text())
     assert not any(path.is_dir() for path in own_cgroup.iterdir())
@@ -121,15 +121,15 @@ def test_a_build_is_capped(tmp_path, mechanism, code, told):
     (tmp_path / "weights").write_bytes(bytes(5 * MIB))
     command = [sys.executable, "-S", "-c", f"import os, sys, time\ninput()\n{code}\ntime.sleep(60)"]
     caps, (reading, writing) = Caps(48 * MIB, 4 * MIB, 50), os.pipe()
-    with Warden() as warden, open(reading), open(writing, "w") as go:  # noqa: PTH123
+    with Supervisor() as supervisor, open(reading), open(writing, "w") as go:  # noqa: PTH123
         policy, pipes = Sandbox().policy(mechanism), (reading, *[subprocess.DEVNULL] * 2)
-        process = warden.spawn(command, tmp_path, {}, pipes, policy=policy, caps=caps, in_place=True)
+        process = supervisor.spawn(command, tmp_path, {}, pipes, policy=policy, caps=caps, in_place=True)
         try:
-            assert build_excess(warden, process.pid, caps, ended=False) is None
+            assert build_excess(supervisor, process.pid, caps, ended=False) is None
             print(file=go, flush=True)
-            assert told in wait_until(lambda: build_excess(warden, process.pid, caps, ended=False))
+            assert told in wait_until(lambda: build_excess(supervisor, process.pid, caps, ended=False))
         finally:
-            warden.kill(process)
+            supervisor.kill(process)
 
 
 @pytest.mark.parametrize("own_cgroup", [("", "cgroup.freeze")], indirect=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import arena
+from arena.hosting.finding.starters import write_starter
 from arena.hosting.sandbox import landlock
-from arena.submissions.starters import write_starter
 from tests.hosting.sandbox.mechanisms import BOTH, path_for
 from tests.support import needs
 

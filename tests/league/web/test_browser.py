@@ -1,8 +1,8 @@
 import pytest
 
 from tests.league.web.people import MARKUP
-from tests.report.conftest import browser  # noqa: F401
 from tests.support import bot_source
+from tests.tools.report.conftest import browser  # noqa: F401
 
 
 @pytest.fixture(scope="module")

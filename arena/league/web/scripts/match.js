@@ -2,12 +2,12 @@
 
 async function showMatch(review) {
   const asked = new URLSearchParams(location.hash.slice(1));
-  const film = await unpack(replays[0].frames);
+  const frames = await unpack(replays[0].frames);
   const [seat, move] = watching.replay
     ? [watching.track - 1, watching.move]
     : [parseInt(asked.get("seat")), parseInt(asked.get("move"))];
   byId("viewer").hidden = false;
-  openReplay(replays[0], film, review && (await unpack(review)), seat, move);
+  openReplay(replays[0], frames, review && (await unpack(review)), seat, move);
 }
 
 async function requestReview() {

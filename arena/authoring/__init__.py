@@ -1,1 +1,0 @@
-"""One bot up close: checking it, debugging it and playing against it."""

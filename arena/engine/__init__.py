@@ -1,0 +1,1 @@
+"""What is played next, by whom, and where."""

@@ -1,0 +1,1 @@
+"""A running bot: its pipes, its clock, and why it failed."""

@@ -1,0 +1,1 @@
+"""What crosses folders: tables, matches, entrants, limits, seeds and a run's settings."""

@@ -1,1 +1,0 @@
-"""Results for people and for programs: terminal tables, CSV, Markdown and the web page."""

@@ -1,0 +1,158 @@
+"""A table's ratings as typed records."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, get_args
+
+from arena.core.errors import UsageError
+from arena.ratings.summary import HeadToHead, HistoryPoint, RankBy, SeatScore, Standing
+from arena.ratings.tally import Tally
+from arena.records.matches import Entrant, Table
+from arena.records.tournament import UPLOADED, Entry, Status, Tournament
+from arena.store.database import Store
+from arena.store.league.leagues import departed_from_leagues, live_tally
+from arena.store.ratings import current_tally, met_elsewhere, tally_among
+from arena.store.tournaments import entrants_by_recency, latest_failures, load_tables
+
+
+@dataclass(frozen=True)
+class Rating:
+    """One row. The numbers that need a match are None for a bot that never played."""
+
+    bot: str
+    version: str | None
+    mu: float | None = None
+    sigma: float | None = None
+    matches: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    faults: int = 0
+    score: float | None = None
+    interval: tuple[float, float] | None = None
+    inseparable_from_next: bool = False
+    status: Status = "rated"
+    reason: str | None = None
+    mean_move_seconds: float | None = field(default=None, compare=False)
+    slowest_move_seconds: float | None = field(default=None, compare=False)
+    elo: float | None = None
+    elo_interval: tuple[float, float] | None = None
+    predicted: bool = False  # Some part of `score` was not played.
+    note: str | None = None  # What else a reader must know about this version.
+
+    @property
+    def entrant(self) -> Entrant:
+        return Entrant(self.bot, self.version or "")
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    table: Table
+    matches: int  # The rated matches among its rows, from which every figure in it comes.
+    ratings: list[Rating]  # The best first, then those that never played.
+    head_to_head: list[HeadToHead]
+    seats: list[SeatScore]
+    history: list[HistoryPoint]
+
+    def rows(self, *, with_status: bool) -> list[dict[str, Any]]:
+        """The rows of machine-readable output. Times are left out, so that equal runs print alike."""
+        names = [column.name for column in fields(Rating) if column.compare]
+        names = [name for name in names if with_status or name not in ("status", "reason")]
+        return [
+            {**self.table.fields(), **{name: getattr(row, name) for name in names}} for row in self.ratings
+        ]
+
+
+def read_leaderboards(
+    store: Store,
+    *,
+    game: str | None = None,
+    tournament: Tournament | None = None,
+    all_versions: bool = False,
+    rank_by: RankBy = "score",
+) -> list[Leaderboard]:
+    """Every table over all its tournaments, or the tables of one tournament alone."""
+    if rank_by not in get_args(RankBy):
+        raise UsageError(f"--rank-by must be score, mu or elo, not {rank_by!r}")
+    tables = tournament.tables if tournament else load_tables(store).values()
+    wanted = [table for table in tables if game in (None, table.game)]
+    if tournament:
+        return [run_leaderboard(store, table, tournament, rank_by) for table in wanted]
+    return [board for table in wanted if (board := _overall(store, table, all_versions, rank_by))]
+
+
+def run_leaderboard(store: Store, table: Table, run: Tournament, rank_by: RankBy = "score") -> Leaderboard:
+    """A row for each entry, from the run's whole schedule."""
+    return _of_entries(table, current_tally(store, table, run.id), run, rank_by)
+
+
+def closing_leaderboard(store: Store, table: Table, run: Tournament) -> Leaderboard:
+    """A row for each entry, from all the stored matches among them. A league's final stands alone."""
+    is_final = any(entry.origin.startswith(UPLOADED) for entry in run.entries)
+    field = [entry.entrant for entry in run.playing(table)]
+    if is_final or not met_elsewhere(store, table, run.id, field):
+        return run_leaderboard(store, table, run)
+    return _of_entries(table, tally_among(store, table, field, save=True), run, "score")
+
+
+def field_leaderboard(
+    table: Table, tally: Tally, field: Collection[Entrant], rank_by: RankBy = "score"
+) -> Leaderboard:
+    """A row for each of these entrants, and for no other that the tally knows."""
+    summary = tally.summary(field, rank_by)
+    ratings = [_rating(standing, None) for standing in summary.standings]
+    ratings += [Rating(*entrant) for entrant in sorted(set(field).difference(tally.entrants()))]
+    return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
+
+
+def _of_entries(table: Table, tally: Tally, run: Tournament, rank_by: RankBy) -> Leaderboard:
+    entries = {entry.entrant: entry for entry in run.entries if entry.table_id == table.id}
+    summary = tally.summary(rank_by=rank_by)
+    ratings = [_rating(standing, entries.pop(standing.entrant, None)) for standing in summary.standings]
+    ratings += [
+        Rating(
+            entrant.name,
+            entrant.version or None,
+            status=entry.status,
+            reason=entry.reason or "has no rated match in this tournament",
+        )
+        for entrant, entry in sorted(entries.items())
+    ]
+    return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
+
+
+def latest_versions(store: Store, table: Table, tally: Tally) -> dict[str, Entrant]:
+    """By name, the version entered last of those that have played, unless a league has let it go."""
+    played = set(tally.entrants()) - departed_from_leagues(store, table)
+    return {each.name: each for each in entrants_by_recency(store, table.id) if each in played}
+
+
+def _overall(store: Store, table: Table, all_versions: bool, rank_by: RankBy) -> Leaderboard | None:
+    """By default of each name's latest version, and so without the matches of the earlier ones."""
+    if not all_versions and (live := live_tally(store, table)) and live.matches:
+        return field_leaderboard(table, live, live.entrants(), rank_by)
+    tally = current_tally(store, table)
+    if not tally.matches:
+        return None
+    latest = latest_versions(store, table, tally)
+    if not all_versions and len(latest) < len(tally.entrants()):
+        tally = tally_among(store, table, latest.values())
+    summary = tally.summary(rank_by=rank_by)
+    ratings = [_rating(standing, None) for standing in summary.standings]
+    alone = "has met only versions that have been replaced; --all-versions rates it"
+    ratings += [Rating(*each, note=alone) for each in sorted(set(latest.values()) - set(tally.entrants()))]
+    failures = latest_failures(store, table.id)
+    for index, row in enumerate(ratings):
+        if row.bot in failures and latest.get(row.bot) == row.entrant:
+            number, reason = failures[row.bot]
+            cause = reason.split("\n")[0]
+            note = f"is version {row.version}; its later entry in tournament {number} did not start: {cause}"
+            ratings[index] = replace(row, note=note)
+    return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
+
+
+def _rating(standing: Standing, entry: Entry | None) -> Rating:
+    numbers = {column.name: getattr(standing, column.name) for column in fields(standing)}
+    name, version = numbers.pop("entrant")
+    status: dict[str, Any] = {"status": entry.status, "reason": entry.reason} if entry else {}
+    return Rating(name, version, **numbers, **status)

@@ -1,0 +1,1 @@
+"""A league's settings, members and submissions in the database."""

@@ -1,0 +1,1 @@
+"""The schema, and the steps that bring an older database up to it. Old shapes end here."""

@@ -1,0 +1,1 @@
+"""`arena check`: a short trial of a bot."""

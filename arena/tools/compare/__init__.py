@@ -1,0 +1,1 @@
+"""`arena compare`: whether one bot is better than another."""

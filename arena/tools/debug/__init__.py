@@ -1,0 +1,1 @@
+"""`arena debug` and `replay`: one seat of a stored match, up close."""

@@ -1,0 +1,1 @@
+"""`arena marks`: a row for each submission."""

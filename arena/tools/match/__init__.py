@@ -1,0 +1,1 @@
+"""`arena match`: one match, told as it is played."""

@@ -1,0 +1,67 @@
+"""A judge at a person's elbow."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+
+from arena.core import Seat
+from arena.core.identity import Deal
+from arena.core.referee import Question
+from arena.hosting.finding.snapshot import Bot
+from arena.hosting.process.containment.supervisor import Supervisor
+from arena.hosting.process.judge import JudgeProcess
+from arena.hosting.wire.codec import encode
+from arena.hosting.wire.messages import Act, Opinion
+from arena.hosting.wire.openings import start_line
+from arena.records.matches import Entrant, Table
+from arena.records.settings import AnyPath, Settings
+from arena.tools.review.judges import Judges, blaming_judge
+
+Hint = tuple[Entrant, Opinion]
+
+
+class Adviser:
+    """It starts the judge for the first hint, and then sends the seat's messages that it has not had."""
+
+    def __init__(
+        self, judges: Judges, table: Table, start: bytes, settings: Settings, stack: ExitStack
+    ) -> None:
+        self._judges = judges
+        self._table = table
+        self._start = start
+        self._settings = settings
+        self._stack = stack
+        self._judge: tuple[Entrant, JudgeProcess] | None = None
+        self._heard: list[tuple[Question, Opinion]] = []
+
+    def hint(self, questions: Sequence[Question]) -> Hint:
+        """For the last of the seat's questions so far. Raises ArenaError in the judge's name."""
+        table, heard = self._table, self._heard
+        judge, process = self._judge = self._judge or self._judges.first_willing(self._open)
+        with blaming_judge(judge, table, "over a hint"):
+            taken_back = any(now != then for now, (then, _) in zip(questions, heard, strict=False))
+            if taken_back or not process.running:
+                self._restart(process)
+            for question in questions[len(heard) :]:
+                line = encode(Act(question.id, table.game, *question[1:]))
+                heard.append((question, process.ask(line, question.id, len(question.legal))))
+        return judge, heard[len(questions) - 1][1]
+
+    def _open(self, bot: Bot) -> tuple[Entrant, JudgeProcess]:
+        launch, supervisor = self._judges.install(bot, self._table), self._stack.enter_context(Supervisor())
+        process = JudgeProcess(self._table, launch, self._settings.limits, supervisor, lambda: None)
+        with blaming_judge(bot.entrant, self._table, "as it started"):
+            self._restart(self._stack.enter_context(process))
+        return bot.entrant, process
+
+    def _restart(self, process: JudgeProcess) -> None:
+        self._heard.clear()
+        process.start()
+        process.tell(self._start)
+
+
+@contextmanager
+def open_adviser(
+    judge: AnyPath | None, table: Table, deal: Deal, seat: Seat, settings: Settings
+) -> Iterator[Adviser]:
+    with closing(Judges(judge, settings, "scratch")) as judges, ExitStack() as stack:
+        yield Adviser(judges, table, start_line(table, deal, seat), settings, stack)

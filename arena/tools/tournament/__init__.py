@@ -1,0 +1,1 @@
+"""`arena tournament`, `resume` and `void`."""

@@ -1,0 +1,1 @@
+"""`arena tune`: the search for a bot's best values."""

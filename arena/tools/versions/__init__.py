@@ -1,0 +1,1 @@
+"""`arena versions`: a bot's stored versions."""

@@ -1,0 +1,1 @@
+"""What several tools show: tables and boards for the terminal, and the viewer for pages."""

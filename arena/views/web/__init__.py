@@ -1,0 +1,1 @@
+"""The replay viewer, and the scripts and styles that all pages share."""

@@ -1,0 +1,129 @@
+"""`report --review`, with a judge that always prefers the first action."""
+
+import shutil
+
+import pytest
+
+import arena
+from arena.cli.viewing import report
+from arena.games.registry import open_game
+from arena.tools.report.reviews import packed_review
+from arena.views.web.frames import draw_replay
+from tests.support import Desk
+from tests.tools.report.matches import played
+from tests.tools.report.pages import everything_in, replays_in, unpacked
+from tests.tools.report.test_browser import CUT_OR_TINY, PHONE, move_of
+from tests.tools.review.judges import write_judge
+from tests.tools.review.test_costs import one_slip_by_seat_0
+from tests.tools.review.test_costs import reviewed as reviewed_by
+
+
+@pytest.fixture(scope="module")
+def reviewed(course, tmp_path_factory):
+    """The folder of the pages, and the review of ana's first loss to the one bot that is not hidden."""
+    desk = Desk(tmp_path_factory.mktemp("reviewed"))
+    shutil.copytree(course.db.parent, desk.db.parent)
+    judge, hidden = write_judge(desk.path), ("--hide", "secret-weak", "--hide", "Ben María", "--hide", "cy")
+    desk.run(
+        "report",
+        "--out",
+        "all.html",
+        "--per-bot",
+        "each",
+        "--review",
+        "--judge",
+        judge,
+        "--trust",
+        judge,
+        *hidden,
+    )
+    lost = replays_in(desk.path / "each/ana.html")[0]["id"]
+    return desk.path, arena.review(lost, judge=judge, trust=[judge], db=desk.db).matches[0]
+
+
+def test_the_graph_and_the_list_show_the_judges_mistakes(visit, reviewed):
+    folder, review = reviewed
+    mistakes = [each for each in review.decisions if each.mistake]
+    page = visit(folder / "all.html", f"#match={review.match.id}")
+    page.wait_for_selector("#chances svg")
+    assert page.locator("#story .mistake").count() == page.locator("#chances circle").count() == len(mistakes)
+    placing = next(each for each in mistakes if each.decision == "place")
+    own = [each for each in mistakes if each.seat == placing.seat]
+    page.locator(f"#chances .series-{placing.seat} circle").nth(own.index(placing)).dispatch_event("click")
+    judgement = page.inner_text("#judgement")
+    assert all(words in judgement for words in (placing.reference, placing.played, placing.better))
+    assert f"{100 * placing.cost:.1f} points" in judgement
+    assert f" in {placing.played.split(',')[0]}." in page.inner_text("#story .now")
+    assert f"{placing.bot} {100 * placing.chance:.0f}%" in page.inner_text("#standing")
+
+    graph, last = page.locator("#chances svg"), int(page.get_attribute("#scrubber", "max"))
+    graph.click(position={"x": 40 + (graph.bounding_box()["width"] - 50) * 20 / last, "y": 1})
+    assert move_of(page) == 20
+    page.keyboard.press("m")
+    assert move_of(page) > 20
+    assert page.locator("#story .now .mistake").count() > 0
+
+
+def test_a_seat_sees_only_its_own_chances_and_mistakes(visit, reviewed):
+    folder, review = reviewed
+    page = visit(folder / "all.html", f"#match={review.match.id}&seat=1&move=999", **PHONE)
+    page.wait_for_selector("#chances svg")
+    assert page.locator("#chances polyline").count() == 1
+    assert page.locator("#story .mistake").count() == sum(d.mistake for d in review.decisions if d.seat == 1)
+    page.keyboard.press("m")
+    assert page.is_visible("#judgement .made")
+    assert page.evaluate(CUT_OR_TINY) == []
+    caption, judgement, scene = (
+        page.locator(part).bounding_box() for part in ("#caption", "#judgement", "#scene")
+    )
+    assert caption["y"] + caption["height"] <= judgement["y"] <= scene["y"] - judgement["height"]
+
+
+def test_a_bots_own_page_reviews_its_own_seat(reviewed):
+    folder, review = reviewed
+    packed = unpacked(replays_in(folder / "each/ana.html")[0]["review"])
+    [line] = packed["lines"]
+    assert (review.match.bots[line["seat"]], line["points"][-1][1]) == ("ana", 0)
+    assert {mistake["seat"] for mistake in packed["mistakes"]} == {line["seat"]}
+    assert "secret-weak" not in everything_in(folder / "all.html")
+
+
+def test_an_offenders_line_falls_at_its_fault():
+    match = played("dicy-cards", players=3, faults={1: 3})
+    drawn = draw_replay(open_game(match.table), match, str)
+    review = reviewed_by(match, one_slip_by_seat_0)
+    points = unpacked(packed_review(drawn, review, "umpire"))["lines"][1]["points"]
+    [fault] = unpacked(drawn.replay["frames"])["faultedAt"]
+    assert [chance for _, chance in points] == [0.6, 0.6, 0, 0]
+    assert points[2][0] == fault < drawn.last_move
+
+
+def test_a_judge_without_a_review_is_refused():
+    with pytest.raises(arena.UsageError, match="add --review"):
+        report(judge="mcts")
+
+
+@pytest.mark.parametrize("game", ["dice-girls", "fika"])
+def test_a_forfeit_at_a_decision_that_both_seats_take_at_once_has_its_pages(desk, game):
+    crasher = desk.path / "crasher.py"
+    crasher.write_text(
+        "from arena.sdk import run\nrun(lambda request: 1 / 0 if request.id == 1 else request.legal[0])\n"
+    )
+    desk.run("tournament", "--bot", crasher, "--bot", "random", "--game", game, "--rounds", 1)
+    assert any(match.asked == [1, 1] for match in desk.matches())
+    desk.run(
+        "report",
+        "--out",
+        "all.html",
+        "--per-bot",
+        "each",
+        "--review",
+        "--judge",
+        write_judge(desk.path),
+        "--trust",
+        desk.path,
+    )
+    for page in ("all.html", "each/crasher.html"):
+        replays = replays_in(desk.path / page)
+        assert replays and all(replay["review"] for replay in replays)
+    assert desk.query("SELECT game, feedback FROM shown_deals ORDER BY 2") == [(game, 0), (game, 1)]

@@ -1,0 +1,178 @@
+"""Parameters, tune, compare and versions, with real bots."""
+
+import json
+import signal
+from textwrap import indent
+
+import pytest
+
+import arena
+from arena.tools.results.reading import search_matches
+from tests.support import flat, needs, wait_until
+
+QUICK = ("--game", "quick", "--move-time", 60, "--startup-time", 60, "--seed", 1)
+# It plays at random, or as often as `care` says, bids its card that is nearest to the prize.
+KNOBS = {
+    "hello": """
+        care = message["params"].get("care", 0.2)
+        ready["params"] = {name: {"default": 0.2, "min": 0, "max": 1} for name in ("care", "spare")}
+        print("told", json.dumps(message["params"]), file=sys.stderr)
+    """,
+    "act": "if random.random() < care: choice = 0",
+}
+
+
+@pytest.fixture
+def knobs(desk):
+    desk.write_game()
+    desk.bot("mine", **KNOBS)
+    return desk
+
+
+def test_values_make_an_entrant_that_resumes_replays_and_debugs(knobs):
+    knobs.bot("built/bot.py", **KNOBS, start="print(open('stamp').read().strip(), file=sys.stderr)")
+    stamp = "echo build $(od -An -N8 -tx8 /dev/urandom) > stamp"
+    knobs.write("built/bot.toml", f"build = ['sh', '-c', '{stamp}']\ncommand = 'python bot.py'")
+    knobs.bot("bots/odd:care=1.py", **KNOBS)
+    bots = ["built:spare=0,care=1.0", "built:care=.5", "built", "bots/odd:care=1.py"]
+    knobs.play(*(word for bot in bots for word in ("--bot", bot)))
+    knobs.run("tournament", "--extend", "last", "--rounds", 2)
+    told = {name: knobs.run("logs", name).stdout.splitlines()[0] for name in knobs.standings()}
+    assert told == {
+        "built:care=1,spare=0": 'told {"care": 1, "spare": 0}',
+        "built:care=0.5": 'told {"care": 0.5}',
+        "built": "told {}",
+        "odd_care=1": "told {}",
+    }
+    said = {line for (log,) in knobs.query("SELECT stderr FROM logs") for line in log.splitlines()}
+    assert sum(line.startswith("build ") for line in said) == 1
+    match = next(match for match in knobs.matches() if match.bots == ["built:care=1,spare=0", "odd_care=1"])
+    assert "differs" not in knobs.run("debug", match.id, "--seat", 0).stdout
+    other = knobs.run("debug", match.id, "--bot", "built@current:care=0").stderr
+    assert "Seat 0: running built:care=0@" in other
+    assert "in place of built:care=1,spare=0@" in other
+    assert "from 0 to 1" in knobs.run("debug", match.id, "--bot", "built:care=2", code=2).stderr
+    assert [version.bot for version in arena.read_versions("built", db=knobs.db)] == ["built"]
+
+
+@pytest.mark.parametrize(
+    ("bot", "cause"), [("mine:cars=1", "did you mean care"), ("mine:care=2", "from 0 to 1, not 2")]
+)
+def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
+    assert cause in knobs.run("match", bot, "random", *QUICK, code=2).stderr
+    assert not knobs.db.exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "stop"),
+    [
+        (("tune", "mine", "--rounds", 80), signal.SIGKILL),
+        (
+            (
+                "compare",
+                "mine:care=1",
+                "mine",
+                "--against",
+                "bots",
+                "--against",
+                "random",
+                "--max-rounds",
+                60,
+            ),
+            signal.SIGINT,
+        ),
+    ],
+    ids=["tune", "compare"],
+)
+def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, gate, command, stop):
+    # A comparison is held in one match, of its last round, so that the other worker plays whole rounds.
+    knobs.bot("mine", **KNOBS, start="if care != 1:" + indent(gate.code, " "))
+    whole = json.loads(
+        knobs.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 1).stdout
+    )
+    deals = sorted((match.deal for match in knobs.matches("whole.db")), key=lambda deal: deal.round)
+    gate.shut(deals[-1 if command[0] == "compare" else len(deals) // 3].bot_seed(1))
+    running = knobs.start(*command, *QUICK, *gate.flags, "--jobs", 2)
+    wait_until(lambda: knobs.stored() and gate.waiting(knobs))
+    if stop == signal.SIGINT:
+        assert any("95% range" in line for line in running.stderr)
+    running.send_signal(stop)
+    shown, said = running.communicate(timeout=60)
+    if stop == signal.SIGINT:
+        assert (running.returncode, "95% range" in flat(shown), "arena resume" in said) == (130, True, True)
+    gate.open()
+    knobs.write("bots/mine.py", "edited since")
+    resumed = knobs.run("resume", "--format", "json")
+    assert json.loads(resumed.stdout) == whole
+    if command[0] == "tune":
+        assert f"The tuned bot is mine@{whole['version']}" in resumed.stderr
+    assert sorted(match.id for match in knobs.matches()) == sorted(
+        match.id for match in knobs.matches("whole.db")
+    )
+    assert whole.get("idle", ["spare"]) == ["spare"]
+    assert [each["bot"] for each in whole.get("opponents", [{"bot": "random"}])] == ["random"]
+    assert (arena.read_ratings(db=knobs.db), arena.resume_experiment(db=knobs.db)) == ([], None)
+
+
+@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (100, "equal", 0)])
+def test_a_resumed_comparison_exits_as_require_says(knobs, gate, rounds, verdict, code):
+    knobs.bot("mine", start=gate.code)
+    knobs.bot("twin")
+    command = ("compare", "mine", "twin", *QUICK, "--require", "not-worse", "--margin", 0.2)
+    command += ("--max-rounds", rounds, "--jobs", 1)
+    whole = knobs.run(*command, "--format", "json", "--db", "whole.db", code=code).stdout
+    gate.shut(knobs.matches("whole.db")[-1].deal.bot_seed(0))
+    running = knobs.start(*command, *gate.flags)
+    wait_until(lambda: knobs.stored() and gate.waiting(knobs))
+    running.kill()
+    running.communicate()
+    gate.open()
+    assert knobs.run("resume", "--format", "json", code=code).stdout == whole
+    assert json.loads(whole)["verdict"] == verdict
+
+
+def test_a_search_that_ends_where_it_began_keeps_the_start(knobs):
+    tuned = json.loads(
+        knobs.run(
+            "tune", "mine", "--param", "spare", "--rounds", 40, *QUICK, "--jobs", 1, "--format", "json"
+        ).stdout
+    )
+    assert (tuned["idle"], tuned["kept_start"], tuned["bot"]) == (["spare"], True, "mine")
+    checked = list(search_matches(knobs.db, "all", None, "mine:spare=0.2", "mine", None, None))
+    assert len(checked) == tuned["check"]["matches"]
+
+
+@needs("bwrap")
+def test_a_sandboxed_comparison_is_debugged_in_the_sandbox(desk):
+    desk.bot("mine", top="print('confined:', 'ARENA_TEST_FOLDER' not in os.environ, file=sys.stderr)")
+    desk.run("compare", "mine", "random", "--game", "fika", *QUICK[2:], "--max-rounds", 1, "--sandbox")
+    assert "confined: True" in desk.run("debug", desk.matches()[0].id, "--seat", "mine").stderr
+
+
+def test_versions_are_labelled_compared_and_restored(knobs):
+    first = (knobs.path / "bots/mine.py").read_bytes().replace(b"\n", b"\r\n")
+    knobs.write("bots/mine.py", first)
+    knobs.run("versions", "mine", "--tag", "current", "First")
+    knobs.bot("mine", **KNOBS, salt=77)
+    knobs.run("compare", "mine", "mine@first:care=1", *QUICK, "--max-rounds", 2)
+    old, new = json.loads(knobs.run("versions", "bots/mine.py", "--format", "json").stdout)
+    assert [(each["labels"], each["current"]) for each in (old, new)] == [(["First"], False), ([], True)]
+    assert [(each["bot"], each["matches"]) for each in old["results"]] == [("mine:care=1", 4)]
+    assert "--untag" in knobs.run("versions", "mine", "--tag", "current", "first", code=2).stderr
+    changed = [
+        line
+        for line in knobs.run("versions", "mine", "--diff", "first", "current").stdout.splitlines()
+        if "seed" in line
+    ]
+    assert [(line[0], line[-3:]) for line in changed] == [("-", " 0)"), ("+", "77)")]
+    knobs.run("versions", "mine", "--restore", old["version"][:5], "--to", "old/mine.py")
+    assert (knobs.path / "old/mine.py").read_bytes() == first
+    assert (
+        "is there already"
+        in knobs.run("versions", "mine", "--restore", "first", "--to", "bots/mine.py", code=2).stderr
+    )
+    assert [path.name for path in (knobs.path / "old").iterdir()] == ["mine.py"]
+    knobs.run("compare", "old/mine.py", "mine", *QUICK, "--max-rounds", 1)  # They play under longer names.
+    for typed in (knobs.path / "bots/mine.py", f"mine@{old['version']}"):
+        listed = arena.read_versions(str(typed), db=knobs.db)
+        assert [(each.bot, each.current) for each in listed] == [("mine", False), ("mine", True)]
