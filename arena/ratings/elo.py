@@ -8,6 +8,17 @@ ELO_A_STRENGTH = 400 / log(10)
 # matches had been settled by a coin, and a sweep is always 99%.
 BY_COIN = 0.02
 
+# A forfeit shows nobody's strength. A bot's say in the scale fades between these shares of its matches, so
+# that no single match turns it on or off. What is left only places the bot itself.
+_FEW_FAULTS, _MOSTLY_FAULTS = 0.1, 0.5
+_NEXT_TO_NOTHING = 0.001
+
+
+def say_in_the_scale(faults: int, matches: int) -> float:
+    return min(
+        1.0, max(_NEXT_TO_NOTHING, (_MOSTLY_FAULTS - faults / matches) / (_MOSTLY_FAULTS - _FEW_FAULTS))
+    )
+
 
 def tempered(share: float) -> float:
     return BY_COIN / 2 + (1 - BY_COIN) * share

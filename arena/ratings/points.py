@@ -35,9 +35,9 @@ class Points:
             self._add_deal(stream, round_, partial, is_whole=False)
             self._add_tilts(partial)
 
-    def scores(self, forfeiters: Collection[int] = ()) -> Scores:
+    def scores(self, forfeiters: Collection[int] = (), says: Sequence[float] = ()) -> Scores:
         sums = {pair: met.sums.fair() for pair, met in self.pairs.items()}
-        return Scores(sums, {pair: met.stream for pair, met in self.pairs.items()}, forfeiters)
+        return Scores(sums, {pair: met.stream for pair, met in self.pairs.items()}, forfeiters, says)
 
     def _add_deal(self, stream: int, round_: int, matches: Sequence[Played], is_whole: bool) -> None:
         group = group_of(stream, round_)

@@ -31,11 +31,15 @@ class Scores:
     """Entrants are numbers here. `pairs` holds the lower number's points against the higher.
 
     Forfeiters are entrants that never finished a match. Beating one shows no strength, so they stay out of
-    the fit that predicts.
+    the fit that predicts. `says` has each entrant's weight in the Elo scale; without it they are equal.
     """
 
     def __init__(
-        self, pairs: Mapping[Pair, DealSums], streams: Mapping[Pair, int], forfeiters: Collection[int] = ()
+        self,
+        pairs: Mapping[Pair, DealSums],
+        streams: Mapping[Pair, int],
+        forfeiters: Collection[int] = (),
+        says: Sequence[float] = (),
     ) -> None:
         self._pairs, self._streams = pairs, streams
         self._rows = {pair: row for row, pair in enumerate(pairs)}
@@ -46,6 +50,8 @@ class Scores:
             self._opponents[a].add(b)
             self._opponents[b].add(a)
         self.forfeiters = frozenset(forfeiters)
+        most = max(says, default=1.0)
+        self._says = [say / most for say in says] or [1.0] * entrants
         self._matches = {pair: sums.matches for pair, sums in pairs.items()}
         self._enough = min(ENOUGH_MATCHES, max(self._matches.values(), default=0) / 2)
 
@@ -116,9 +122,13 @@ class Scores:
         from arena.ratings.strengths import Strengths
 
         results = {
-            pair: (tempered(shares[pair]), _OUTWEIGHS_THE_PRIOR * self._weight(pair)) for pair in self._pairs
+            (a, b): (
+                tempered(shares[a, b]),
+                _OUTWEIGHS_THE_PRIOR * self._weight((a, b)) * min(self._says[a], self._says[b]),
+            )
+            for a, b in self._pairs
         }
-        return Strengths(len(self._opponents), results)
+        return Strengths(len(self._opponents), results, self._says)
 
     def is_better(self, bot: int, rival: int, field: Sequence[int]) -> bool:
         """Whether the results show it, like for like: head to head, and against opponents that both met.

@@ -1,6 +1,6 @@
 """The Bradley-Terry fit: one strength for each entrant, whose differences are the log-odds of a point."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy
 from numpy.typing import NDArray
@@ -50,8 +50,14 @@ def laplacian(links: Matrix) -> Matrix:
 class Strengths:
     """A fit, and how its figures move with the shares that it rests on."""
 
-    def __init__(self, entrants: int, results: Mapping[Pair, tuple[float, float]]) -> None:
-        """`results` has, for each pair that met, the first one's share and the number of matches."""
+    def __init__(
+        self, entrants: int, results: Mapping[Pair, tuple[float, float]], says: Sequence[float] = ()
+    ) -> None:
+        """`results` has, for each pair that met, the first one's share and the number of matches.
+
+        `says` has each entrant's weight in par.
+        """
+        self._says = numpy.array(says or [1.0] * entrants)
         self._first, self._second = numpy.array(list(results)).T
         observed, self._matches = numpy.array(list(results.values())).T
         points = numpy.zeros((entrants, entrants))
@@ -75,12 +81,12 @@ class Strengths:
         return self._matches * self._gaps(response), PRIOR * float(response @ response)
 
     def par(self, field: list[int]) -> float:
-        """The strength that would take half the points from these. Those far from it weigh little."""
-        values = self.values[field]
+        """The strength that would take half the points from these."""
+        values, says = self.values[field], self._says[field] / self._says[field].sum()
 
         def taken(strength: float) -> tuple[float, float]:
             shares = _share(strength - values)
-            return float(shares.mean()), float((shares * (1 - shares)).mean())
+            return float(says @ shares), float(says @ (shares * (1 - shares)))
 
         return _solve_rising(taken, 0.5, values.min(), values.max(), values.mean())
 
@@ -94,7 +100,8 @@ class Strengths:
         par = self.par(field)
         shares = _share(par - self.values[field])
         in_par = numpy.zeros_like(self.values)
-        in_par[field] = shares * (1 - shares) / (shares @ (1 - shares))
+        in_par[field] = self._says[field] * shares * (1 - shares)
+        in_par /= in_par.sum()
         leads = {}
         for bot in field:
             contrast = -in_par

@@ -9,6 +9,7 @@ from zlib import crc32
 
 import orjson
 
+from arena.ratings.elo import say_in_the_scale
 from arena.ratings.intervals import share_with_interval
 from arena.ratings.pairs import Pairs
 from arena.ratings.points import Played, Points
@@ -55,9 +56,13 @@ class _Record(Skill):
     slowest_move: int = 0
 
     @property
+    def matches(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
     def only_forfeits(self) -> bool:
         """It need not have faulted in every match: another such bot may have faulted first."""
-        return not self.finished and 2 * self.faults >= self.wins + self.draws + self.losses
+        return not self.finished and 2 * self.faults >= self.matches
 
 
 _values_of = attrgetter(*(each.name for each in fields(_Record)))
@@ -191,7 +196,8 @@ class Tally:
 
     def _scores(self) -> Scores:
         if self._worked_out is None:
-            self._worked_out = self._points.scores(self._forfeiters())
+            says = [say_in_the_scale(each.faults, each.matches) for each in self._records.values()]
+            self._worked_out = self._points.scores(self._forfeiters(), says)
         return self._worked_out
 
     def _numbered(self, entrants: Iterable[Entrant]) -> dict[int, Entrant]:

@@ -67,7 +67,7 @@ def ratings_table(board: Leaderboard, skill: Sequence[str] = ("mu", "sigma")) ->
         parts.append("~ inseparable: the data cannot separate this bot from the one below.")
     if any(row.predicted for row in rows):
         parts.append(
-            "* predicted in part: it met some bots seldom or never. `arena marks` has played scores."
+            "* predicted in part: it met some bots seldom or never. --show pairs has what was played."
         )
     for row in board.ratings:
         if row.note:

@@ -131,16 +131,36 @@ def test_bots_that_only_crash_stand_below_the_worst_that_works():
         assert (rows[bot].score, rows[C].score) == (0.125, 0.5)
 
 
-def test_a_crasher_that_finishes_one_match_moves_no_rating():
-    def leader(finishes):
-        tally = round_robin([A, B, C], by_skill({A: 0.4, B: 0, C: -0.4}, Random(1)), 100)
-        for bot in (A, B, C):
-            crash(tally, (bot, D), [D], range(3))
-        play(tally, [(B, D)], alphabetical, [3]) if finishes else crash(tally, (B, D), [D], [3])
-        return standings(tally)[A]
+@pytest.mark.parametrize("field", [[A, B], [A, B, C]])
+@pytest.mark.parametrize("last_match", ["crashes", "loses", "wins"])
+def test_a_crasher_moves_no_rating_even_if_it_finishes_a_match(field, last_match):
+    def elos():
+        rows = standings(tally)
+        return [figure for bot in field for figure in (rows[bot].elo, *rows[bot].elo_interval)]
 
-    assert leader(True).elo == leader(False).elo
-    assert leader(True).score == pytest.approx(leader(False).score, abs=0.005)
+    tally = round_robin(field, by_skill({A: 0.8, B: 0, C: -0.4}, Random(1)), 30)
+    before = elos()
+    for bot in field:
+        crash(tally, (bot, D), [D], range(3))
+    ranks, offenders = (1, 0) if last_match == "wins" else (0, 1), [1] * (last_match == "crashes")
+    tally.add_round("seed", 3, [result((A, D), ranks, offenders), result((D, A), (1, 0), [0])])
+    assert elos() == pytest.approx(before, abs=5)
+    assert elos()[::3] == pytest.approx(before[::3], abs=1)
+    assert standings(tally)[D].elo < min(before) - 200
+
+
+def test_no_number_of_faults_is_a_cliff_in_the_scale():
+    def leader(faults):
+        tally = round_robin([A, B], by_skill({A: 0.8, B: 0}, Random(1)), 20)
+        for round_ in range(20):
+            for number, bot in enumerate((A, B), 2 * round_):
+                falls = number < faults
+                both = [result((bot, D), (0, 1), [1] * falls), result((D, bot), (1, 0), [0] * falls)]
+                tally.add_round("seed", round_, both)
+        return standings(tally)[A].elo
+
+    elos = [leader(faults) for faults in range(0, 24)]
+    assert max(map(abs, numpy.diff(elos))) < (elos[0] - elos[-1]) / 8
 
 
 def test_a_bot_that_met_only_a_crashing_one_is_not_taken_for_one():

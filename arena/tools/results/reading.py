@@ -80,7 +80,7 @@ def list_tournaments(db: Path) -> list[dict[str, Any]]:
                 "rounds": run.rounds,
                 "matches": stored.count_matches(store, run.id),
                 "seed": run.seed,
-                "sandbox": run.access.strict,
+                "sandbox": not run.access.trusted,
                 "trusted": sorted(map(str, run.access.trusted)),
                 "deals": "fresh" if is_fresh(run.seed) else "shared",
                 "against": [entrant.name for entrant in run.against],
