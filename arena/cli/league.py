@@ -166,6 +166,8 @@ def _show_tokens(tokens: dict[str, str], output: Format | None) -> None:
 
     rows = [{"name": name, "token": token} for name, token in tokens.items()]
     has_header = _make_output_private() > 0
+    if has_header and rows and not _output_ends_a_line():
+        sys.stdout.write("\n")
     if output == "json":
         show(json.dumps(rows, indent=2))
     elif output == "csv":
@@ -187,6 +189,13 @@ def _make_output_private() -> int:
                 os.fchmod(sys.stdout.fileno(), 0o600)
             return status.st_size
     return 0
+
+
+def _output_ends_a_line() -> bool:
+    with suppress(OSError), Path("/dev/stdout").open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        return file.read() == b"\n"
+    return False
 
 
 def _show_members(found: "list[arena.Member]", output: Format) -> None:

@@ -1,7 +1,6 @@
 """The commands that play matches."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -84,10 +83,7 @@ def tournament(
             raise UsageError(
                 "--without withdraws a bot from a stored run; add --extend last, or leave it out"
             )
-        from arena.tools.tournament.live import league_settings
-
-        common |= {"live": live, "bots": bot or (), "with_bots": with_bots or ()}
-        common["limits"] = replace(league_settings(db).limits if live else arena.Limits(), **limits)
+        common |= {"live": live, "bots": bot or (), "with_bots": with_bots or (), "limits": limits}
         _play(arena.run_tournament, place, **settings, **common)
     elif live:
         raise UsageError("--live starts a new tournament; leave out --extend, or add one version with --with")

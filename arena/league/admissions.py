@@ -78,6 +78,8 @@ class Admissions:
                 jobs[record.bot] = partial(self._retire, record)
             elif record.entrant not in self._field.seated:
                 jobs[record.bot] = partial(self._field.seat, record)
+        if news := self._hiding.news():
+            self._say(news)
         for name, submission in self._on_disk.items():
             if self._tried.get(name) != _state_of(submission):
                 jobs.setdefault(name, partial(self._check_file, submission, versions.get(name)))

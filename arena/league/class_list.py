@@ -22,10 +22,11 @@ _FAMILY_NAMES = ("lastname", "surname", "familyname", "last")
 _OTHER_NAMES = ("names", "students", "members", "username", "login", "email", "emailaddress")
 _HEADERS = {*_WHOLE_NAMES, *_GIVEN_NAMES, *_FAMILY_NAMES, *_OTHER_NAMES}
 _IDENTIFIES = re.compile(r"(\b|_)(id|login|user ?name|e-?mail|student (number|no))(\b|_)", re.IGNORECASE)
-# Where there is no column of IDs, only its own text tells such a row from a student's.
+# Only its own text tells such a row from that of a student without an ID.
 _NO_STUDENT = re.compile(
     r"```|~~~|#\s|[\W_]+$|((grand |sub)?totals?|average|date|points( possible)?)\s*([:,\d]|$)", re.IGNORECASE
 )
+_CANVAS_TEST_STUDENT = {"Student, Test", "Test Student"}
 _SAVE_AS_CSV = "save it as CSV from your spreadsheet"
 
 
@@ -44,14 +45,15 @@ class _Row(NamedTuple):
 def read_class_list(path: Path, column: str | None, say: Say) -> list[str]:
     """In the file's order. `column` is a header, or a column's number if there is none."""
     everything = _rows(_text(path), path)
-    kept = [
-        row for row in everything if _is_header(row, column) or not _NO_STUDENT.match(",".join(row.filled))
-    ]
+    kept = [row for row in everything if _is_header(row, column) or not _reads_as_no_student(row)]
     rows = _from_the_header(kept, column)
     if not rows:
         raise UsageError(f"{path} holds no names; put one on each row")
     columns, has_header = _name_columns(rows, column, path)
-    students = _students(rows[has_header:], rows[0].cells if has_header else [], columns, path)
+    ids = [index for index, title in enumerate(rows[0].cells) if has_header and _IDENTIFIES.search(title)]
+    below = {row.line: row for row in everything if row.line > rows[0].line and _has_id(row, ids)}
+    below |= {row.line: row for row in rows[has_header:]}
+    students = _students(sorted(below.values()), ids, columns, path)
     if not students:
         raise UsageError(f"{path} has a header and no names; put one on each row below it")
     used = {row.line for row in (rows[0], *students)}
@@ -59,6 +61,15 @@ def read_class_list(path: Path, column: str | None, say: Say) -> list[str]:
         if row.line not in used:
             say(f"Passed over line {row.line} of {path}, as no student: {', '.join(row.filled)[:60]!r}")
     return [row.text(columns) for row in students]
+
+
+def _reads_as_no_student(row: _Row) -> bool:
+    return bool(_NO_STUDENT.match(",".join(row.filled)))
+
+
+def _has_id(row: _Row, ids: Sequence[int]) -> bool:
+    """A row of totals may have its title in that column."""
+    return bool(row.text(ids)) and not _NO_STUDENT.fullmatch(row.text(ids))
 
 
 def _text(path: Path) -> str:
@@ -139,9 +150,9 @@ def _name_columns(rows: Sequence[_Row], column: str | None, path: Path) -> tuple
     )
 
 
-def _students(rows: Sequence[_Row], header: Sequence[str], names: Sequence[int], path: Path) -> list[_Row]:
+def _students(rows: Sequence[_Row], ids: Sequence[int], names: Sequence[int], path: Path) -> list[_Row]:
     """A student's row has a name, and an ID, a login or an e-mail address if most rows have one."""
-    ids = [index for index, title in enumerate(header) if _IDENTIFIES.search(title)]
+    rows = [row for row in rows if _CANVAS_TEST_STUDENT.isdisjoint(row.cells)]
     if 2 * sum(bool(row.text(ids)) for row in rows) >= len(rows):
         rows = [row for row in rows if row.text(ids)]
         if nameless := next((row for row in rows if not row.text(names)), None):

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from arena.hosting.finding.folders import BOTS_FOLDER, built_in
-from arena.league.hiding import rules_for
-from arena.records.access import Access
+from arena.league.hiding import refuse_unsettled_move, rules_for
 from arena.records.limits import KIB, MIB, Limits
 from arena.records.matches import Entrant
 from arena.records.seeds import run_seed
@@ -17,9 +16,10 @@ from arena.records.settings import Say, absolute_paths
 from arena.records.tournament import Tournament
 from arena.store.database import Store
 from arena.store.league.leagues import LeagueSettings, latest_league, save_league
-from arena.tools.tournament.live import tables_like
+from arena.store.ratings import ALL_TOURNAMENTS, refresh_ratings
+from arena.store.schedules import set_void
+from arena.tools.tournament.live import NONE, access_like, tables_like
 
-_NO_BOTS = "none"
 _DECIDING_LIMITS = ("startup_time", "memory", "cores", "max_line")
 
 
@@ -46,15 +46,12 @@ class Flags:
 
 
 def apply_flags(stored: LeagueSettings, flags: Flags, say: Say) -> LeagueSettings:
-    if stored.assumed:
-        stored = _as_the_flags_tell(stored, flags)
     folders, default_field = absolute_paths(flags.folders) or stored.folders, False
     if stored.default_field and not flags.folders:
         folders, default_field = [each for each in folders if Path(each).is_dir()], True
         folders = folders or absolute_paths([BOTS_FOLDER])
     rules = [*rules_for(flags.hide, hidden=True), *rules_for(flags.unhide, hidden=False)]
-    access = replace(stored.access, strict=False) if flags.trust else stored.access
-    return LeagueSettings(
+    chosen = LeagueSettings(
         tables=tables_like(
             stored.tables, flags.game, flags.variant, flags.players, flags.options, flags.move_time, say
         ),
@@ -66,18 +63,10 @@ def apply_flags(stored: LeagueSettings, flags: Flags, say: Say) -> LeagueSetting
         uploads_an_hour=flags.uploads_an_hour or stored.uploads_an_hour,
         close_at=None if flags.close_at == "never" else flags.close_at or stored.close_at,
         limits=replace(stored.limits, **flags.limits),
-        access=access | Access(tuple(absolute_paths(flags.sandbox_allow)), strict=flags.sandbox),
+        access=access_like(stored.access, bool(flags.trust), flags.sandbox, flags.sandbox_allow),
     )
-
-
-def _as_the_flags_tell(stored: LeagueSettings, flags: Flags) -> LeagueSettings:
-    """The command that used to start the league knows better than what was assumed about it."""
-    return replace(
-        stored,
-        with_bots=[] if flags.folders else stored.with_bots,
-        hiding=[] if flags.hide else stored.hiding,
-        close_at=None if flags.sandbox else stored.close_at,
-    )
+    refuse_unsettled_move(stored, chosen)
+    return chosen
 
 
 def _lasting(typed: Sequence[str]) -> list[str]:
@@ -88,18 +77,22 @@ def _lasting(typed: Sequence[str]) -> list[str]:
             map(os.path.exists, (bot, bot.rpartition(":")[0]))
         )
 
-    return [str(Path(bot).absolute()) if is_path(bot) else bot for bot in typed if bot != _NO_BOTS]
+    return [str(Path(bot).absolute()) if is_path(bot) else bot for bot in typed if bot != NONE]
 
 
 def open_league(store: Store, settings: LeagueSettings, against: Sequence[Entrant]) -> Tournament:
-    """Matches under other limits say little about these, so other limits start another league.
+    """Matches under other limits say little about these, so other limits void the league, and start another.
 
     Each start takes a new seed, so that neither a kill nor a restored backup brings a deal back.
     """
     with store.writing():
         last = latest_league(store)
-        goes_on = last and not last.run.void and not _limit_changes(last.settings.limits, settings.limits)
-        run = last.run if last and goes_on else Tournament("", [], None)
+        if last and not last.run.void and _limit_changes(last.settings.limits, settings.limits):
+            set_void(store, last.run, True)
+            last.run.void = True
+            for table in last.run.tables:
+                refresh_ratings(store, table, ALL_TOURNAMENTS)
+        run = last.run if last and not last.run.void else Tournament("", [], None)
         run.seed, run.against = run_seed(None, "fresh"), sorted(against)
         run.tables, run.limits, run.access = list(settings.tables), settings.limits, settings.access
         save_league(store, run, settings)
@@ -111,8 +104,8 @@ def describe_changes(old: LeagueSettings, new: LeagueSettings) -> Iterator[str]:
     """Each with what it does to the ratings."""
     if limits := _limit_changes(old.limits, new.limits):
         yield (
-            f"{'; '.join(limits)}. Matches under other limits do not count, so a new league starts with "
-            "none. It has the same members, live versions and other settings."
+            f"{'; '.join(limits)}. Matches under other limits do not count, so the league is void, and a "
+            "new league starts with none. It has the same members, live versions and other settings."
         )
     for table in old.tables:
         if table not in new.tables:
@@ -132,7 +125,7 @@ def describe_changes(old: LeagueSettings, new: LeagueSettings) -> Iterator[str]:
         ("--sandbox-allow", _listed(old.access.allowed), _listed(new.access.allowed), stay),
         ("--sandbox", *("on" if each.access.strict else "off" for each in (old, new)), stay),
     ):
-        if before != after and not (old.assumed and flag in ("--bots", "--with", "--against")):
+        if before != after:
             yield f"{flag} was {before}, and is now {after}. {effect}"
 
 
@@ -141,7 +134,7 @@ def moment_text(moment: datetime | None) -> str:
 
 
 def _listed(words: Sequence[str]) -> str:
-    return ", ".join(words) or _NO_BOTS
+    return ", ".join(words) or NONE
 
 
 def _limit_changes(old: Limits, new: Limits) -> list[str]:

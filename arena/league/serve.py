@@ -48,6 +48,7 @@ from arena.store.league.leagues import (
 )
 from arena.store.league.members import member_names
 from arena.store.league.submissions import SubmissionRecord, first_submissions, submissions_with
+from arena.tools.tournament.live import refuse_gone, typed_folders
 
 _LOOK_INTERVAL = 0.1
 _ANY_LEAGUE = 0  # No tournament has this number, so its lock is free to mean "a server uses this database".
@@ -83,14 +84,15 @@ def _serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) 
         say,
         limits=chosen.limits,
         trust=flags.trust,
-        sandbox_allow=flags.sandbox_allow,
+        sandbox_allow=typed_folders(flags.sandbox_allow),
         jobs=site.jobs,
         cluster=site.cluster,
     )
     settings = replace(settings, access=chosen.access).with_fields([*chosen.folders, *chosen.against])
     watcher = _find_bots(settings, chosen, flags, members, earlier)
     with ExitStack() as stack:
-        with open_roster(settings, watcher.found, "scratch"):  # A sandbox that cannot work is refused first.
+        # A sandbox that cannot work is refused first. The league's own roster gives any warnings.
+        with open_roster(replace(settings, say=lambda _: None), watcher.found, "scratch"):
             listener = stack.enter_context(listen(site.host, site.port))
         hosts = trusted_hosts(listener, site.host, site.allowed_hosts)
         make_executor = stack.enter_context(connect(settings))
@@ -130,7 +132,7 @@ def _serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) 
         on_ready(address_of(listener))
         _state_changes(last, chosen, say)
         _state_plan(league, watcher, members)
-        trio.run(_run, league, engine, pairings, watcher, listener, hosts, stop)
+        trio.run(_run, league, engine, pairings, watcher, listener, hosts, bool(site.allowed_hosts), stop)
 
 
 def _find_bots(
@@ -140,15 +142,10 @@ def _find_bots(
     members: Sequence[str],
     earlier: Sequence[SubmissionRecord],
 ) -> Watcher:
-    for flag, typed, paths in (
-        ("--bots", flags.folders or chosen.default_field, chosen.folders),
-        ("--against", flags.against, chosen.against),
-    ):
-        for path in (Path(each.partition(":")[0]) for each in paths if not typed):
-            if path.is_absolute() and not (path.exists() or any(map(Path.is_file, path.parents))):
-                raise UsageError(
-                    f"the league's {flag} {path} is gone; put it back, or give {flag} its new path"
-                )
+    if not (flags.folders or chosen.default_field):
+        refuse_gone("--bots", chosen.folders)
+    if not flags.against:
+        refuse_gone("--against", chosen.against)
     watcher = Watcher(settings, chosen, just_named=bool(flags.with_bots))
     refuse_too_few_opponents(watcher.opponents, chosen.tables[0].players)
     bots = [(each.location.name, str(each.location.path)) for each in watcher.found]
@@ -186,11 +183,6 @@ def _state_changes(last: StoredLeague | None, chosen: LeagueSettings, say: Say) 
         return
     if last.run.void:
         say(f"League {last.run.id} is void, so a new one starts with its settings and no matches.")
-    if last.settings.assumed:
-        say(
-            "This league did not store its deadline or its hidden bots. Unless a flag has said otherwise, "
-            "uploads are closed and your own bots are hidden. Both are stored from now on."
-        )
     for change in describe_changes(last.settings, chosen):
         say(change)
 
@@ -200,8 +192,6 @@ def _state_plan(league: League, watcher: Watcher, members: Sequence[str]) -> Non
     games = ", ".join(table.game for table in league.run.tables)
     folders = ", ".join(map(str, watcher.folders)) or "no folder"
     say(f"League {league.run.id} plays {games}, and watches {folders}. Ctrl-C stops it.")
-    if labels := [f"{name} as {label}" for name, label in league.hiding.labels.items()]:
-        say(f"The page shows {', '.join(labels)}. --unhide BOT shows one by its name.")
     if (closed := league.why_closed()) and (members or league.close_at):
         say(f"Warning: {closed}." + " --close-at TIME or --close-at never opens them." * league.can_confine)
     elif league.close_at:
@@ -215,6 +205,7 @@ async def _run(
     watcher: Watcher,
     listener: socket.socket,
     hosts: Sequence[str] | None,
+    has_proxy: bool,
     stop: threading.Event,
 ) -> None:
     await league.standings.refresh(exactly=True)
@@ -222,7 +213,7 @@ async def _run(
     with ungrouped():
         async with trio.open_nursery() as nursery:
             app_for = partial(Guard, make_app(league, replays), hosts)
-            nursery.start_soon(serve_connections, listener, app_for, league.settings.say)
+            nursery.start_soon(serve_connections, listener, app_for, has_proxy, league.settings.say)
             nursery.start_soon(engine.run)
             nursery.start_soon(league.admissions.keep_admitting)
             nursery.start_soon(league.standings.keep_fresh)

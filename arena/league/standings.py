@@ -140,7 +140,7 @@ class Standings:
         places = [
             (row.entrant, Place(place, row.score, *row.interval, row.elo, row.matches))
             for place, row in enumerate(board.ratings, 1)
-            if row.elo is not None and row.interval
+            if row.score is not None and row.elo is not None and row.interval
         ]
         save_places(store, self._run.id, working.table, places)
         save_league_ratings(store, self._run.id, working.table, working.tally, live, resting=self.resting)

@@ -59,6 +59,7 @@ class Tournament(Run):
     seconds: float = 0.0  # Spent playing, since `duration` was last set.
     arena_version: str = __version__
     void: bool = False
+    live: bool = False  # A league's final: its field is the members, and an extension looks for late ones.
     turn: int = 0  # Higher for a tournament that was started, or asked for again, later.
 
     def seed_for(self, members: Sequence[Entrant]) -> str:

@@ -38,6 +38,7 @@ def save_tournament(store: Store, tournament: Tournament) -> None:
     """Store it with its entries, giving it an id if it is new."""
     row = {
         **{key: getattr(tournament, key) for key in _PLAIN_COLUMNS},
+        "live": tournament.live,
         "gauntlet": to_json([list(entrant) for entrant in tournament.gauntlet]),
         "against": to_json([list(entrant) for entrant in tournament.against]),
         "limits": to_json(asdict(tournament.limits)),
@@ -170,6 +171,7 @@ def _tournament(store: Store, row: Mapping[str, Any], tables: Mapping[str, Table
         gauntlet=[Entrant(*pair) for pair in orjson.loads(row["gauntlet"])],
         against=[Entrant(*pair) for pair in orjson.loads(row["against"])],
         void=bool(row["void"]),
+        live=bool(row["live"]),
         entries=entries,
     )
 

@@ -69,6 +69,7 @@ def serving(folder: Path) -> Iterator[Served]:
     """On FIKA, with the database `arena.db` in the folder."""
     (folder / "bots").mkdir(exist_ok=True)
     flags = ["--game", "fika", "--bots", "bots", "--port", "0", "--db", "arena.db"]
+    flags += ["--allow-host", "league.test"]  # Its many clients share one address, as behind a proxy.
     command = [sys.executable, "-m", "arena", "serve", *flags]
     with (
         (folder / "serve.log").open("w") as log,

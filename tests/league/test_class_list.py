@@ -58,9 +58,12 @@ Bo Li,12,bo,A,
         ("| Name | Id |\n|---|---|\n| Ana Núñez | 1 |\n| Bo Li | 2 |\n", None, NAMES, [2]),
         ("Name,Quiz\nDate,2031-05-01\nPoints,10\nAna Núñez,1\nBo Li,2\n", None, NAMES, [2, 3]),
         ("Name,ID,Quiz\nDate,,2031-05-01\nPoints,,10\nAna Núñez,1,1\nBo Li,2,\n", None, NAMES, [2, 3]),
+        ("Last,First,ID\nDate,Kimiko,1\nLi,Bo,2\nTotal,,\n", None, ["Kimiko Date", "Bo Li"], [4]),
+        ("team,email\nAverage,a@x.org\nTotal,t@x.org\nAverage,\n", None, ["Average", "Total"], [4]),
+        (GRADEBOOK + '"Student, Test",13,9f3c,A,\n', "SIS Login ID", ["ana", "bo"], [2, 3, 6]),
         ("Total Recall\n#1 fans\n", None, ["Total Recall", "#1 fans"], []),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_row_that_is_no_students_is_passed_over_and_listed(read, content, column, names, lines):
     assert read(content, column) == names

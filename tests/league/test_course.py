@@ -64,7 +64,7 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
         ("eve", "retired", 1, False),
     ]
 
-    final = desk.run("tournament", "--live", "--rounds", 2, "--jobs", 1)
+    final = desk.run("tournament", "--live", "--against", "none", "--rounds", 2, "--jobs", 1)
     assert desk.query("SELECT count(DISTINCT limits), count(*) FROM tournaments") == [(1, 2)]
     assert desk.query("SELECT count(DISTINCT table_id) FROM matches") == [(1,)]
     assert "a move): 4 matches" in final.stdout

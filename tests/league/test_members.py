@@ -75,12 +75,17 @@ def test_a_member_neither_takes_the_name_of_a_staff_bot_nor_retires_one(store):
 
 
 def test_the_documented_file_of_tokens_is_private_and_keeps_every_token(desk):
-    for names in ("ana", "ana ben", "ana ben"):
+    tokens = desk.write("tokens.csv", "")
+    for names in ("ana", "ana ben", "ana ben cy"):
+        if names.endswith("cy"):  # As an editor may save it.
+            tokens.write_text(tokens.read_text().rstrip())
         command = f"umask 022; {sys.executable} -m arena members add {names} --format csv >> tokens.csv"
         subprocess.run(command, shell=True, cwd=desk.path, check=True, capture_output=True)
     with (desk.path / "tokens.csv").open() as file, open_store(desk.db) as store:
         rows = [(row["name"], owner_of(store, row["token"])) for row in csv.DictReader(file)]
-    assert rows == [("ana", "ana"), ("ben", "ben")]
+    assert (
+        rows == [("ana", "ana"), ("ben", "ben"), ("cy", "cy")] and len(tokens.read_text().splitlines()) == 4
+    )
     assert (desk.path / "tokens.csv").stat().st_mode & 0o777 == 0o600
 
 

@@ -110,5 +110,26 @@ def test_one_bot_of_a_hidden_folder_is_shown_and_later_ones_stay_hidden(start, s
     assert labels(Flags(hide=["staff"])) == {"aide": "hidden-1", "boss": "hidden-2"}
 
 
+def test_allowed_folders_are_replaced_or_emptied(start, tmp_path):
+    start(COURSE)
+    assert start(Flags(sandbox_allow=[Path("jdk")])).settings.access.allowed == (str(tmp_path / "jdk"),)
+    assert start(Flags(sandbox_allow=[Path("none")])).settings.access.allowed == ()
+
+
+@pytest.mark.parametrize(
+    "moved", [{"against": ["new/staff"]}, {"against": ["none"], "folders": ["new/staff"]}]
+)
+@pytest.mark.parametrize("answer", ["hide", "unhide"])
+def test_what_takes_the_place_of_a_hidden_folder_must_be_hidden_or_shown(start, tmp_path, moved, answer):
+    start(COURSE)
+    (tmp_path / "staff").rename(tmp_path / "moved")
+    (tmp_path / "new").mkdir()
+    (tmp_path / "moved").rename(tmp_path / "new/staff")
+    with pytest.raises(UsageError, match=r"add --hide \S+new/staff, or --unhide"):
+        start(Flags(**moved))
+    start(Flags(**moved, **{answer: ["new/staff"]}))
+    start(Flags(with_bots=[str(tmp_path)]))
+
+
 def test_a_system_that_cannot_confine_takes_no_uploads():
     assert "cannot confine" in League(None, None, 20, None, False, *[None] * 5).why_closed()

@@ -15,11 +15,13 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.league.opening import Flags, apply_flags
+from arena.league.hiding import Hiding
 from arena.records.limits import MIB
 from arena.records.matches import Entrant
 from arena.store.bots import load_bot
 from arena.store.database import open_store
+from arena.store.league.submissions import add_submission
+from arena.tools.results.verification import verify_ratings
 from arena.tools.tournament.live import league_settings
 from tests.league.serving import Server, form
 from tests.support import bot_source
@@ -28,17 +30,27 @@ RELEASED = Path(__file__).parents[1] / "store" / "released"
 THEN = json.loads((RELEASED / "schema-2-league.json").read_text())
 
 
-@pytest.fixture
-def course(desk):
+def restore(desk, changes=""):
+    """`changes` is SQL on schema 2."""
     sql = lzma.decompress((RELEASED / "schema-2-league.sql.xz").read_bytes()).decode()
     desk.db.parent.mkdir()
     with closing(sqlite3.connect(desk.db)) as connection:
-        connection.executescript(sql.replace("/tmp/course", str(desk.path)))
+        connection.executescript(sql.replace("/tmp/course", str(desk.path)) + changes)
+
+
+@pytest.fixture
+def course(desk):
+    restore(desk)
     with open_store(desk.db) as store:
         for folder, name in (("staff", "boss"), ("staff", "aide"), ("rivals", "open")):
             files = load_bot(store, Entrant(name, THEN["ratings"][name][0])).snapshot.files
             desk.write(f"{folder}/{name}.py", files[f"{name}.py"])
     return desk
+
+
+def verify_ratings_of(desk):
+    with open_store(desk.db) as store:
+        return verify_ratings(store)
 
 
 def test_it_opens_whole(course):
@@ -49,12 +61,40 @@ def test_it_opens_whole(course):
     settings = league_settings(course.db)
     assert [(table.variant, table.move_time) for table in settings.tables] == [("basic", 5)]
     assert (settings.limits.memory, course.stored()) == (1024 * MIB, 3072)
+    places = course.query("SELECT low, score, high FROM places")
+    assert len(places) == 6 and all(0 <= low < score < high <= 1 for low, score, high in places)
 
 
-def test_the_command_that_used_to_start_it_means_what_it_meant(course):
-    flags = Flags(folders=[course.path / "rivals"], with_bots=["random"], hide=["staff"], sandbox=True)
-    settings = apply_flags(league_settings(course.db), flags, print)
-    assert ([rule.word for rule in settings.hiding], settings.close_at) == (["staff"], None)
+def test_a_hidden_bot_stays_hidden_under_another_name(course):
+    hiding = Hiding(league_settings(course.db).hiding)
+    with open_store(course.db) as store:
+        hiding.learn(add_submission(store, "renamed", str(course.path / "staff/boss.py")))
+    assert hiding.hides("renamed")
+
+
+def test_a_league_without_members_hides_nothing_and_has_no_deadline(desk):
+    restore(desk, "DELETE FROM members;")
+    settings = league_settings(desk.db)
+    assert (settings.hiding, settings.close_at) == ([], None)
+
+
+def test_a_name_that_was_given_out_again_gets_none_of_the_earlier_uploads(desk):
+    restore(desk, "UPDATE members SET added = '2099', removed = NULL WHERE name = 'ben';")
+    assert [each.uploads for each in arena.read_members(db=desk.db)] == [2, 0, 1]
+
+
+@pytest.mark.parametrize(("entered", "live"), [("'ana', 'ben'", 1), ("'ana', 'random'", 0), ("'random'", 0)])
+def test_a_run_of_all_the_members_is_known_for_a_final(desk, entered, live):
+    restore(
+        desk,
+        f"""UPDATE members SET removed = NULL; UPDATE submissions SET status = 'live' WHERE bot = 'ben';
+            CREATE TEMP TABLE run AS SELECT * FROM tournaments; UPDATE run SET id = 2, created = '2099';
+            CREATE TEMP TABLE field AS SELECT * FROM entries WHERE bot IN ({entered});
+            UPDATE field SET tournament = 2;
+            INSERT INTO tournaments SELECT * FROM run; INSERT INTO entries SELECT * FROM field;""",
+    )
+    with open_store(desk.db):
+        assert desk.query("SELECT live FROM tournaments ORDER BY id") == [(0,), (live,)]
 
 
 def test_with_no_flag_it_goes_on_and_opens_nothing(course):
@@ -66,11 +106,12 @@ def test_with_no_flag_it_goes_on_and_opens_nothing(course):
     assert "a note of ana" in server.ask("/me/uploads", member="ana").text
     assert server.ask("/bot?name=ana").text.count("<code>e27699</code>") == 1
     server.stop()
-    assert "did not store its deadline" in server.said()
+    assert "uploads closed at" in server.said() and "boss as hidden-" in server.said()
 
     server.restart("--close-at", "never", "--unhide", "open")
     assert server.upload("cy", bot_source())["status"] == "live"
     assert {"ana", "open"} < server.versions().keys() and not {"boss", "aide"} & server.versions().keys()
     server.stop()
+    assert verify_ratings_of(course) == []
     assert before <= set(course.query("SELECT id FROM matches WHERE tournament = 1"))
     assert course.query("SELECT count(*) FROM leagues") == [(1,)]

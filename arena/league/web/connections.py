@@ -7,12 +7,15 @@ private socket. They can then neither starve each other nor use up the descripto
 
 import errno
 import logging
+import os
 import resource
 import socket
 import tempfile
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
 from typing import Any, cast
 
 import hypercorn.trio
@@ -21,13 +24,16 @@ from hypercorn.config import Config
 from starlette.types import ASGIApp
 
 from arena.core.errors import UsageError, describe_failure
+from arena.hosting.scratch import scratch_folder
 from arena.records.settings import Say
 
 STALLED_SECONDS = 30
+MOST_FROM_ONE_ADDRESS = 64
 
 _MOST_CONNECTIONS = 700
 _DESCRIPTORS_EACH = 4
 _SPARE_DESCRIPTORS = 128
+_LONGEST_PARENT = 50  # A socket's whole path has room for about 100 bytes.
 _IDLE_SECONDS = 15  # For a request's whole head, too.
 
 
@@ -81,28 +87,34 @@ def most_connections() -> int:
     return max(min((descriptors - _SPARE_DESCRIPTORS) // _DESCRIPTORS_EACH, _MOST_CONNECTIONS), 16)
 
 
-async def serve_connections(listener: socket.socket, app_for: AppFor, say: Say) -> None:
+async def serve_connections(listener: socket.socket, app_for: AppFor, has_proxy: bool, say: Say) -> None:
+    """A proxy on this machine speaks for many clients, and limits each of them itself."""
+    parent = None if len(tempfile.gettempdirb()) <= _LONGEST_PARENT else Path("/tmp")
     connections: set[Connection] = set()
     most = most_connections()
 
     async def handle(client: trio.socket.SocketType, connection: Connection) -> None:
+        path = folder / f"{id(connection):x}"
         try:
             with client, connection.scope:
-                await _serve_one(trio.SocketStream(client), app_for(connection), connection)
+                await _serve_one(trio.SocketStream(client), app_for(connection), connection, path)
         except Exception as error:  # One client's nonsense must not stop the league.
             if not connection.scope.cancel_called:
                 say(f"Warning: a connection failed: {describe_failure(_first(error))}")
         finally:
             connections.discard(connection)
+            path.unlink(missing_ok=True)
 
     async def hang_up_on_the_stalled() -> None:
         while True:
             await trio.sleep(1)
+            with suppress(OSError):
+                os.utime(folder)  # Or the system clears it away, after some quiet days.
             for connection in connections:
                 if trio.current_time() > connection.last_active + STALLED_SECONDS:
                     connection.hang_up()
 
-    with trio.socket.from_stdlib_socket(listener) as accepting:
+    with trio.socket.from_stdlib_socket(listener) as accepting, scratch_folder(parent) as folder:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(hang_up_on_the_stalled)
             while True:
@@ -111,8 +123,11 @@ async def serve_connections(listener: socket.socket, app_for: AppFor, say: Say) 
                 except OSError:  # Out of descriptors or memory, for the moment.
                     await trio.sleep(0.1)
                     continue
-                if len(connections) >= most:
-                    connections.remove(displaced := first_to_go(connections))
+                own = {each for each in connections if each.address == address}
+                is_proxy = has_proxy and ip_address(address).is_loopback
+                has_its_share = len(own) >= MOST_FROM_ONE_ADDRESS and not is_proxy
+                if has_its_share or len(connections) >= most:
+                    connections.remove(displaced := first_to_go(own if has_its_share else connections))
                     displaced.hang_up()
                 connections.add(connection := Connection(address))
                 nursery.start_soon(handle, client, connection)
@@ -124,7 +139,7 @@ def first_to_go(connections: set[Connection]) -> Connection:
     return min(connections, key=lambda each: (-held[each.address], each.requests > 0, each.last_active))
 
 
-async def _serve_one(client: trio.SocketStream, app: ASGIApp, connection: Connection) -> None:
+async def _serve_one(client: trio.SocketStream, app: ASGIApp, connection: Connection, path: Path) -> None:
     async def pass_requests(server: trio.SocketStream) -> None:
         await _copy(client, server)
         while not connection.scope.cancel_called:  # A client that has no more to say may still be listening.
@@ -133,19 +148,16 @@ async def _serve_one(client: trio.SocketStream, app: ASGIApp, connection: Connec
                 connection.hang_up()
 
     config = Config()
+    config.bind = [f"unix:{path}"]
     config.keep_alive_timeout, config.include_server_header = _IDLE_SECONDS, False
     config.h11_max_incomplete_size, config.h2_max_concurrent_streams = 16 * 1024, 8
     config.errorlog = logging.getLogger(__name__)  # Its own would announce each start.
     async with trio.open_nursery() as nursery:
         # It closes first, since Hypercorn shields its writes from cancellation.
         with trio.socket.socket(socket.AF_UNIX) as ours:
-            with trio.CancelScope(shield=True), ExitStack() as stack:
-                path = (
-                    stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")) + "/http"
-                )  # It must be short.
-                config.bind = [f"unix:{path}"]
+            with trio.CancelScope(shield=True):
                 await nursery.start(hypercorn.trio.serve, cast(Any, app), config)
-                await ours.connect(path)
+                await ours.connect(str(path))
             server = trio.SocketStream(ours)
             nursery.start_soon(pass_requests, server)
             await _copy(server, client)

@@ -30,7 +30,7 @@ from arena.store.tournaments import (
     save_tournament,
 )
 
-_PLAIN_SETTINGS = ("default_field", "uploads_an_hour", "assumed")
+_PLAIN_SETTINGS = ("default_field", "uploads_an_hour")
 _BOT_SETTINGS = ("folders", "with_bots", "against")
 _PLACE_COLUMNS = "place, score, low, high, elo, matches"
 _OF_AN_ENTRANT = "tournament = ? AND table_id = ? AND bot = ? AND version = ?"
@@ -60,7 +60,6 @@ class LeagueSettings:
     close_at: datetime | None = None
     limits: Limits = field(default_factory=lambda: Limits(cores=1))
     access: Access = field(default_factory=Access)
-    assumed: bool = False  # By a migration, and no organiser has confirmed them.
 
 
 class StoredLeague(NamedTuple):
@@ -72,9 +71,9 @@ class Place(NamedTuple):
     """Where a version stands, or stood when it was last live."""
 
     place: int
-    score: float | None  # None, as is its interval, where an earlier release has kept only the Elo.
-    low: float | None
-    high: float | None
+    score: float
+    low: float
+    high: float
     elo: float
     matches: int
 
@@ -265,13 +264,14 @@ def departed_from_leagues(store: Store, table: Table) -> set[Entrant]:
 
 
 def live_tally(store: Store, table: Table) -> Tally | None:
-    """Of the matches among the live versions, if a league is all that was ever played at this table."""
+    """Of the matches among the live versions, if a league is all that counts at this table."""
     with store.atomic():
         runs = store.execute(
-            "SELECT DISTINCT tournament FROM entries WHERE table_id = ?", [table.id]
+            """SELECT id FROM tournaments
+               WHERE NOT void AND id IN (SELECT tournament FROM entries WHERE table_id = ?)""",
+            [table.id],
         ).fetchall()
-        league = "SELECT id FROM leagues JOIN tournaments ON id = tournament WHERE id = ? AND NOT void"
-        if len(runs) != 1 or not store.value(league, runs[0][0]):
+        if len(runs) != 1 or runs[0][0] not in league_ids(store):
             return None
         live = [record.entrant for record in submissions_with(store, "live")]
         tally = Tally(table.players)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from arena.core.errors import UsageError
 from arena.engine.entrants.finder import Finder, Submission
@@ -17,7 +18,7 @@ from arena.engine.scheduling.source import Progress
 from arena.hosting.finding.folders import BOTS_FOLDER
 from arena.records.defaults import DB, ROUNDS
 from arena.records.limits import Limits
-from arena.records.seeds import Deals, run_seed
+from arena.records.seeds import Deals, checked_seed, is_fresh, run_seed
 from arena.records.settings import (
     AnyPath,
     Say,
@@ -28,11 +29,19 @@ from arena.records.settings import (
     make_settings,
 )
 from arena.records.tournament import Entry, Tournament
-from arena.store.database import Store, check_destination, open_store
+from arena.store.database import Store, check_destination, open_if_there, open_store
 from arena.store.league.leagues import LeagueSettings
 from arena.store.shown import refuse_shown_deals
 from arena.store.tournaments import enter_again, load_tournaments, save_tournament
-from arena.tools.tournament.live import league_settings, live_field, tables_like
+from arena.tools.tournament.live import (
+    access_like,
+    against_like,
+    league_settings,
+    limits_like,
+    live_field,
+    tables_like,
+    typed_folders,
+)
 from arena.tools.tournament.playing import OnProgress, TournamentResult, play_and_rate
 from arena.tools.tournament.resume import continue_tournament
 
@@ -56,7 +65,7 @@ def run_tournament(
     move_time: float | None = None,
     seed: str | int | None = None,
     deals: Deals | None = None,
-    limits: Limits | None = None,
+    limits: Limits | Mapping[str, Any] | None = None,
     trust: Sequence[AnyPath] = (),
     sandbox: bool = False,
     sandbox_allow: Sequence[AnyPath] = (),
@@ -70,7 +79,7 @@ def run_tournament(
     check_length(rounds, duration)
     check_destination(Path(db))
     league = league_settings(Path(db)) if live else LeagueSettings(limits=Limits())
-    limits = limits or league.limits
+    limits, against = limits_like(league.limits, limits), against_like(league.against, against)
     if against and not live and limits.cores is None:  # A mark must not depend on how many cores a bot grabs.
         limits = replace(limits, cores=1)
     settings = make_settings(
@@ -80,10 +89,12 @@ def run_tournament(
         limits=limits,
         trust=trust,
         sandbox=sandbox,
-        sandbox_allow=[*league.access.allowed, *as_list(sandbox_allow)],
+        sandbox_allow=typed_folders(sandbox_allow),
         jobs=jobs,
         cluster=cluster,
-    ).with_fields([*folders, *as_list(against)])
+    )
+    access = access_like(league.access, bool(trust), sandbox, sandbox_allow)
+    settings = replace(settings, access=access).with_fields([*folders, *against])
     tournament = Tournament(
         seed=settings.seed,
         tables=tables_like(league.tables, game, variant, players, options, move_time, settings.say),
@@ -92,23 +103,36 @@ def run_tournament(
         limits=settings.limits,
         access=settings.access,
         folders=absolute_paths(folders if bots or folders or live else [BOTS_FOLDER]),
+        live=live,
     )
     if live and (bots or folders):
         raise UsageError("--live is the field, and so are --bot and --bots; add other bots with --with")
     members = live_field(settings) if live else []
-    if seed is not None and len(str(seed)) < _UNGUESSABLE and (live or against):
-        settings.say(
-            f"Warning: a bot can guess the seed {str(seed)!r}, and then work out every hidden card. "
-            "A run with no --seed gets one that cannot be guessed."
-        )
+    if seed is not None:
+        is_class = any(Path(folder).resolve() != BOTS_FOLDER.resolve() for folder in folders)
+        _warn_about_seed(checked_seed(seed), deals, bool(live or against or is_class), settings)
     with connect(settings) as make_executor:
         with open_finder(settings) as finder:
-            field = _gather(
-                finder, tournament, members, bots, folders, with_bots, as_list(gauntlet), as_list(against)
-            )
+            field = _gather(finder, tournament, members, bots, folders, with_bots, as_list(gauntlet), against)
         if len(field) < (seats := tournament.tables[0].players):
             raise _too_few(seats, [submission.location.name for submission in field], [])
         return _begin(tournament, field, settings, make_executor, on_progress)
+
+
+def _warn_about_seed(seed: str, deals: Deals | None, has_strangers: bool, settings: Settings) -> None:
+    if has_strangers and len(seed) < _UNGUESSABLE:
+        settings.say(
+            f"Warning: a bot can guess the seed {seed!r}, and then work out every hidden card. "
+            "A run with no --seed gets one that cannot be guessed."
+        )
+    if deals is None and not is_fresh(seed):
+        with open_if_there(settings.db) as store:
+            shared = load_tournaments(store, seed=seed)
+        if shared:
+            settings.say(
+                f"Tournament {shared[-1].id} has this seed with shared deals, and this run has fresh ones; "
+                "add --deals shared to repeat it."
+            )
 
 
 def _gather(
@@ -230,6 +254,6 @@ def _same_plan(stored: Tournament, new: Tournament) -> bool:
             (entry.table_id, entry.entrant, entry.status == "failed", entry.removed) for entry in run.entries
         }
         rules = run.limits, replace(run.access, fields=())
-        return run.rounds, run.duration, run.gauntlet, run.against, rules, run.void, entries
+        return run.rounds, run.duration, run.gauntlet, run.against, rules, run.void, run.live, entries
 
     return plan(stored) == plan(new)

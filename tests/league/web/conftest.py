@@ -26,6 +26,7 @@ def server(tmp_path_factory):
         server.ana = server.upload("ana", bot_source(hello=talks, act="choice = len(message['legal']) - 1"))
         server.upload(MARKUP, bot_source(), "<i>.py")
         wait_until(lambda: len(server.versions()) == 4 and "match?id=" in server.ask("/bot?name=ana").text)
+        assert "The page shows secretive as hidden-1" in server.said()
         yield server
         server.stop()
         assert "Warning: a connection" not in server.said() and "Traceback" not in server.said()

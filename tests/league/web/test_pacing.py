@@ -1,12 +1,15 @@
+import socket
 from types import SimpleNamespace
 
 import pytest
 import trio
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from trio.testing import MockClock
 
+from arena.league.web import connections
 from arena.league.web.cache import Cache
-from arena.league.web.connections import Connection, first_to_go
+from arena.league.web.connections import Connection, first_to_go, serve_connections
 from arena.league.web.replays import MOST_WAITING, Replays
 
 
@@ -42,6 +45,31 @@ def test_the_address_that_holds_most_connections_makes_room_even_with_requests_u
         for number, each in enumerate(greedy):
             each.requests, each.last_active = 1, quiet.last_active + 1 + number
         assert first_to_go({quiet, *greedy}) is greedy[0]
+
+    trio.run(main)
+
+
+@pytest.mark.parametrize(("has_proxy", "kept"), [(False, [False, True, True]), (True, [True] * 3)])
+def test_one_client_holds_only_its_share_and_a_bad_request_ends_no_other(monkeypatch, has_proxy, kept):
+    monkeypatch.setattr(connections, "MOST_FROM_ONE_ADDRESS", 3)
+
+    async def is_served(stream, headers=""):
+        try:
+            await stream.send_all(f"HEAD / HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n".encode())
+            return (await stream.receive_some()).startswith(b"HTTP/1.1 404")
+        except trio.BrokenResourceError:
+            return False
+
+    async def main():
+        listener = socket.create_server(("127.0.0.1", 0))
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(serve_connections, listener, lambda _: Starlette(), has_proxy, print)
+            *streams, last = [await trio.open_tcp_stream(*listener.getsockname()) for _ in range(4)]
+            assert not await is_served(last, "Connection: Upgrade\r\nUpgrade: h2c\r\nHTTP2-Settings: x\r\n")
+            assert [await is_served(each) for each in streams] == kept
+            for each in (*streams, last):
+                await each.aclose()
+            nursery.cancel_scope.cancel()
 
     trio.run(main)
 

@@ -1,11 +1,16 @@
 """Leagues, members and uploads."""
 
 from datetime import UTC, datetime
+from itertools import groupby
+from operator import itemgetter
 from pathlib import PurePath
 from typing import Any
 
 from orjson import dumps, loads
 from sqlite_utils import Database
+
+from arena.ratings.tally import RatedMatch, Tally
+from arena.records.matches import Entrant
 
 _UPLOADED = "origin GLOB 'upload:*'"
 _DEFAULT_FIELD = {"random", "greedy"}
@@ -15,8 +20,9 @@ _BUILT_IN = {*_DEFAULT_FIELD, "expert", "mcts"}
 def upgrade(db: Database) -> None:
     db.execute("ALTER TABLE bouts RENAME TO pairings")
     db.table("places").add_column("score", float)
-    db.execute("UPDATE places SET low = NULL, high = NULL")  # They were the Elo's, and are now the score's.
+    _score_places(db)
     _number_members(db)
+    _mark_finals(db)
     db.table("leagues").add_column("settings", str)
     db.table("leagues").transform(drop={"next_round"})
     for league, against in db.execute(
@@ -24,6 +30,32 @@ def upgrade(db: Database) -> None:
     ).fetchall():
         settings = _settings(db, league, {name for name, _ in loads(against)})
         db.execute("UPDATE leagues SET settings = ? WHERE tournament = ?", [dumps(settings).decode(), league])
+
+
+def _score_places(db: Database) -> None:
+    """Schema 2 kept only a version's Elo. Its score is worked out from its matches in that league."""
+    for league, table_id, players in db.execute(
+        "SELECT DISTINCT tournament, table_id, players FROM places JOIN tables ON id = table_id"
+    ).fetchall():
+        tally = Tally(players)
+        rows = db.execute(
+            """SELECT seed, round, lineup, bots, versions, ranks, offenders, asked, thinking FROM matches
+               WHERE tournament = ? AND table_id = ? ORDER BY round, lineup, rotation""",
+            [league, table_id],
+        )
+        for (seed, round_), played in groupby(rows, itemgetter(0, 1)):
+            results = [
+                RatedMatch(lineup, list(map(Entrant, loads(bots), loads(versions))), *map(loads, by_seat))
+                for _, _, lineup, bots, versions, *by_seat in played
+            ]
+            tally.add_round(seed, round_, results)
+        for entrant, mark in tally.marks(tally.entrants(), tally.entrants()).items():
+            db.execute(
+                """UPDATE places SET score = ?, low = ?, high = ?
+                   WHERE (tournament, table_id, bot, version) = (?, ?, ?, ?)""",
+                [mark.score, *mark.interval, league, table_id, *entrant],
+            )
+    db.execute("DELETE FROM places WHERE score IS NULL")
 
 
 def _number_members(db: Database) -> None:
@@ -36,11 +68,28 @@ def _number_members(db: Database) -> None:
     db.table("members").create_index(["token_hash"], unique=True)
     db.execute("CREATE UNIQUE INDEX idx_members_name ON members (name) WHERE removed IS NULL")
     db.execute("ALTER TABLE submissions ADD COLUMN member INTEGER REFERENCES members (id)")
-    db.execute(f"UPDATE submissions SET member = (SELECT id FROM members WHERE name = bot) WHERE {_UPLOADED}")
+    db.execute(  # A name that was given out again kept its row, with a later `added`.
+        f"""UPDATE submissions SET member = (SELECT id FROM members WHERE name = bot AND received >= added)
+            WHERE {_UPLOADED}"""
+    )
+
+
+def _mark_finals(db: Database) -> None:
+    """A final holds uploads, and leaves out no member who had handed in by then and is still in play."""
+    db.table("tournaments").add_column("live", int, not_null_default=0)
+    db.execute(
+        f"""UPDATE tournaments SET live = 1
+            WHERE id NOT IN (SELECT tournament FROM leagues)
+            AND id IN (SELECT tournament FROM entries WHERE {_UPLOADED})
+            AND NOT EXISTS (
+                SELECT 1 FROM submissions WHERE status IN ('live', 'replaced') AND received < created
+                AND member IN (SELECT member FROM submissions WHERE status = 'live')
+                AND bot NOT IN (SELECT bot FROM entries WHERE tournament = tournaments.id))"""
+    )
 
 
 def _settings(db: Database, league: int, opponents: set[str]) -> dict[str, Any]:
-    """Schema 2 stored no deadline and no hidden bots, so uploads close now and the organiser's bots hide."""
+    """Schema 2 stored no deadline and no hidden bots, so with members, uploads close and own bots hide."""
     own = list(db.query(f"SELECT bot, origin, status FROM submissions WHERE NOT {_UPLOADED} ORDER BY id"))
     live = {row["bot"]: _as_typed(row["bot"], row["origin"]) for row in own if row["status"] == "live"}
     field = [typed for name, typed in live.items() if name not in opponents]
@@ -50,17 +99,17 @@ def _settings(db: Database, league: int, opponents: set[str]) -> dict[str, Any]:
         field = [
             each for each in field if each not in _DEFAULT_FIELD and str(PurePath(each).parent) not in folders
         ]
-    names = dict.fromkeys(row["bot"] for row in own if row["bot"] not in _DEFAULT_FIELD)
+    has_members = db.table("members").count > 0
+    hidden = dict.fromkeys((row["bot"], row["origin"]) for row in own if row["bot"] not in _DEFAULT_FIELD)
     return {
         "tables": _tables(db, league),
         "default_field": is_default,
         "folders": folders if is_default else [],
         "with_bots": field,
         "against": [typed for name, typed in live.items() if name in opponents],
-        "hiding": [[name, None, True] for name in names],
+        "hiding": [[name, origin, True] for name, origin in hidden if has_members],
         "uploads_an_hour": 20,
-        "close_at": datetime.now(UTC).isoformat() if db.table("members").count else None,
-        "assumed": True,
+        "close_at": datetime.now(UTC).isoformat() if has_members else None,
     }
 
 
