@@ -5,7 +5,7 @@ python -m benchmarks.rating_cost
 
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 from random import Random
@@ -43,18 +43,30 @@ def seats(folder: Path) -> Iterator[Figure]:
 
 
 def versions(folder: Path) -> Iterator[Figure]:
+    """Of 20 bots that have been edited many times."""
+    yield _old_versions(
+        folder, "versions of 20 bots", lambda number: Entrant(f"bot{number % 20}", str(number))
+    )
+
+
+def bots(folder: Path) -> Iterator[Figure]:
+    """Each has one version, so all stand in the leaderboard."""
+    yield _old_versions(folder, "bots", lambda number: Entrant(f"bot{number}", "old"))
+
+
+def _old_versions(folder: Path, kind: str, entrant: Callable[[int], Entrant]) -> Figure:
     """Every version has met every other. Then a new one plays 20 of them for 25 rounds, five times over."""
-    field = [Entrant(f"bot{number}", "old") for number in range(300)]
+    field = list(map(entrant, range(300)))
     turns: dict[int, list[float]] = {30: [], 300: []}
     for count in turns:
-        _store_and_rate(folder / f"{count}.db", list(combinations(field[:count], 2)), rounds=1)
+        _store_and_rate(folder / f"{count} {kind}.db", list(combinations(field[:count], 2)), rounds=1)
     for version in range(5):
         lineups = [(Entrant("new", str(version)), rival) for rival in field[:20]]
         for count, measured in turns.items():
-            measured.append(_store_and_rate(folder / f"{count}.db", lineups, rounds=25)[1])
+            measured.append(_store_and_rate(folder / f"{count} {kind}.db", lineups, rounds=25)[1])
     seconds = {count: median(measured) for count, measured in turns.items()}
     note = f"({seconds[300]:.3f} against {seconds[30]:.3f} s)"
-    yield Figure("rating 1,000 matches, at 300 versions over 30", seconds[300] / seconds[30], note, at_most=2)
+    return Figure(f"rating 1,000 matches, at 300 {kind} over 30", seconds[300] / seconds[30], note, at_most=2)
 
 
 def _store_and_rate(db: Path, lineups: Sequence[Lineup], rounds: int) -> tuple[float, float]:
@@ -102,7 +114,7 @@ def _invented(run: Tournament, lineups: Sequence[Lineup], rounds: int) -> Iterat
 def main() -> int:
     missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for part in (seats, versions):
+        for part in (seats, versions, bots):
             for figure in part(Path(folder)):
                 print(figure, flush=True)
                 missed |= figure.missed

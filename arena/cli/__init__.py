@@ -93,11 +93,11 @@ def _prepare_store() -> None:
     hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
-        from arena.store import database
+        from arena.store import connection
     finally:
         for name in hidden:
             del sys.modules[name]
-    database.on_long_wait = say
+    connection.on_long_wait = say
 
 
 def main() -> None:

@@ -30,6 +30,10 @@ def report(
         list[str] | None,
         Option(metavar="BOT|DIR", help="Keep these bots' names, moves and logs out. Repeatable."),
     ] = None,
+    unhide: Annotated[
+        list[str] | None,
+        Option(metavar="BOT|DIR", help="Show a bot that is hidden by default. Repeatable."),
+    ] = None,
     game: flags.GameOrAll = "all",
     tournament: flags.Tournament = None,
     rank_by: flags.RankBy = "score",
@@ -48,13 +52,14 @@ def report(
 ) -> None:
     """Write the ratings and a sample of replays as one web page that loads nothing.
 
-    It replaces an earlier report, and never any other file.
+    It replaces an earlier report, and never any other file. It hides the bots that the league hides, and
+    with --per-bot the fixed opponents that are not built in.
 
     \b
     Examples:
       arena report --out results.html
       arena report --out class.html --tournament last --match 3fa9c2
-      arena report --per-bot feedback --hide staff
+      arena report --per-bot feedback
       arena report --review --match 3fa9c2
     """
     from arena.tools.report import write_feedback, write_report
@@ -78,7 +83,8 @@ def report(
         )
 
     common: dict[str, Any] = {"db": db, "game": game, "tournament": tournament}
-    common |= {"matches": match or (), "hide": hide or (), "reviewer": reviewer if review else None}
+    common |= {"matches": match or (), "reviewer": reviewer if review else None}
+    common |= {"hide": hide or (), "unhide": unhide or ()}
     said: set[str] = set()
 
     def say_once(text: str) -> None:

@@ -81,11 +81,15 @@ class Scores:
         score = self.score(bot, field)
         return min(low, score), max(high, score)
 
+    def played_share(self, bot: int, opponents: Sequence[int]) -> float:
+        """The plain mean of its shares against these, all of whom it has met."""
+        return round(sum(self.observed(bot, other) for other in opponents) / len(opponents), 12)
+
     def played_score(self, bot: int, opponents: Sequence[int]) -> tuple[float, Interval]:
-        """The plain mean of its shares against these, all of whom it has met, with its interval."""
+        """`played_share`, with its interval."""
         if len(opponents) == 1:
             return self._duel(bot, opponents[0])
-        score = round(sum(self.observed(bot, other) for other in opponents) / len(opponents), 12)
+        score = self.played_share(bot, opponents)
         margin = self._margins.of(*self._terms([(bot, other, 1.0) for other in opponents]))
         return score, _around(score, margin, len(opponents))
 

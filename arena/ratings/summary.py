@@ -32,6 +32,7 @@ class Standing(Totals):
     elo: float
     elo_interval: tuple[float, float]
     predicted: bool  # It has not met all of the shown entrants, or some too seldom.
+    fixed: bool  # It is a fixed opponent, so its score is against the others, and it has no place among them.
 
 
 @dataclass(frozen=True)

@@ -91,11 +91,40 @@ class Tally:
         """Of everyone who has played."""
         return list(map(self._totals, self._records))
 
-    def scores(self, shown: Collection[Entrant] | None = None) -> dict[Entrant, float]:
-        """The scores of `summary`, without the cost of their intervals."""
-        named = self._numbered(self._records if shown is None else shown)
-        field = sorted(named)
-        return {named[number]: self._scores().score(number, field) for number in field}
+    def scores(
+        self,
+        shown: Collection[Entrant] | None = None,
+        fixed: Collection[Entrant] = (),
+        rank_by: RankBy = "score",
+    ) -> dict[Entrant, float]:
+        """The scores of `summary` and in its order, without the cost of their intervals."""
+        scores, named = self._scores(), self._numbered(self._records if shown is None else shown)
+        field, sides = sorted(named), self._opposite_sides(named, fixed)
+        figures = found = {
+            number: scores.played_share(number, sides[number]) if sides else scores.score(number, field)
+            for number in field
+        }
+        if rank_by == "elo":
+            figures = {number: elo for number, (elo, _) in scores.elos(field).items()}
+        elif rank_by == "mu":
+            figures = dict.fromkeys(field, 0)
+
+        def place(number: int) -> tuple[bool, float, float, Entrant]:
+            entrant = named[number]
+            return entrant in fixed, -figures[number], -self._records[entrant].mu, entrant
+
+        return {named[number]: found[number] for number in sorted(field, key=place)}
+
+    def is_against(self, fixed: Collection[Entrant]) -> bool:
+        """Whether every match was of one bot against some of these."""
+        numbers = self._numbered(fixed).keys()
+        if not numbers:
+            return False
+        others = {record.number for record in self._records.values()} - numbers
+        scores = self._scores()
+        return not any(scores.met(each, others) for each in others) and all(
+            scores.met(each, others) for each in numbers
+        )
 
     def marks(self, bots: Iterable[Entrant], opponents: Iterable[Entrant]) -> dict[Entrant, PlayedScore]:
         """Each bot's score against those of the opponents that it met. A bot that met none is left out."""
@@ -117,9 +146,17 @@ class Tally:
         numbers = self._records[bot].number, self._records[rival].number
         return self._scores().is_better_against(*numbers, self._numbered(opponents))
 
-    def summary(self, shown: Collection[Entrant] | None = None, rank_by: RankBy = "score") -> Summary:
-        """The tables for these entrants, or for all. Scores are against the shown entrants."""
-        standings = self._standings(self.scores(shown), rank_by)
+    def summary(
+        self,
+        shown: Collection[Entrant] | None = None,
+        rank_by: RankBy = "score",
+        fixed: Collection[Entrant] = (),
+    ) -> Summary:
+        """The tables for these entrants, or for all. Scores are against the shown entrants.
+
+        Give `fixed` only where `is_against` holds. A score is then as it was played, and they stand last.
+        """
+        standings = self._standings(self.scores(shown, fixed, rank_by), fixed)
         ranked = [row.entrant for row in standings]
         return Summary(standings, self._head_to_head(ranked), self._seat_scores(), self._history_of(ranked))
 
@@ -208,32 +245,44 @@ class Tally:
         results = record.wins, record.draws, record.losses
         return Totals(entrant, record.mu, record.sigma, sum(results), *results, record.faults)
 
-    def _standings(self, shown: Mapping[Entrant, float], rank_by: RankBy) -> list[Standing]:
-        scores, field = self._scores(), sorted(self._numbered(shown))
+    def _opposite_sides(
+        self, named: Mapping[int, Entrant], fixed: Collection[Entrant]
+    ) -> dict[int, list[int]]:
+        """For a fixed opponent the other bots that it met, and for any other bot the fixed opponents."""
+        if not fixed:
+            return {}
+        staff = self._numbered(fixed)
+        others = [number for number in named if number not in staff]
+        return {number: self._scores().met(number, others if number in staff else staff) for number in named}
+
+    def _standings(self, ranked: Mapping[Entrant, float], fixed: Collection[Entrant]) -> list[Standing]:
+        scores, named = self._scores(), self._numbered(ranked)
+        field, sides = sorted(named), self._opposite_sides(named, fixed)
         elos = scores.elos(field)
 
-        def place(entrant: Entrant) -> tuple[float, float, Entrant]:
-            record = self._records[entrant]
-            figures = {"score": shown[entrant], "mu": record.mu, "elo": elos[record.number][0]}
-            return -figures[rank_by], -record.mu, entrant
+        def is_separate(bot: int, below: int) -> bool:
+            if not sides:
+                return scores.is_better(bot, below, list(named))
+            return named[below] in fixed or scores.is_better_against(bot, below, sides[bot])
 
-        ranked = sorted(shown, key=place)
-        numbers = list(self._numbered(ranked))
-        inseparable = {bot for bot, below in pairwise(numbers) if not scores.is_better(bot, below, numbers)}
+        inseparable = {bot for bot, below in pairwise(named) if not is_separate(bot, below)}
         standings = []
         for entrant in ranked:
             record = self._records[entrant]
             standings.append(
                 Standing(
                     **vars(self._totals(entrant)),
-                    score=shown[entrant],
-                    interval=scores.score_interval(record.number, field),
+                    score=ranked[entrant],
+                    interval=scores.played_score(record.number, sides[record.number])[1]
+                    if sides
+                    else scores.score_interval(record.number, field),
                     inseparable_from_next=record.number in inseparable,
                     mean_move_seconds=record.microseconds / max(record.moves, 1) / 1e6,
                     slowest_move_seconds=record.slowest_move / 1e6,
                     elo=elos[record.number][0],
                     elo_interval=elos[record.number][1],
-                    predicted=bool(scores.unplayed(record.number, field)),
+                    predicted=not sides and bool(scores.unplayed(record.number, field)),
+                    fixed=entrant in fixed,
                 )
             )
         return standings

@@ -82,6 +82,11 @@ class Tournament(Run):
         ]
         self.entries += [replace(entry, joined=joined) for entry in late]
 
+    def dropped_opponents(self) -> list[Entrant]:
+        """The fixed opponents that the organiser took out. They count in no score."""
+        removed = {entry.entrant for entry in self.entries if entry.removed}
+        return [each for each in self.against if each in removed]
+
     def playing(self, table: Table | None = None) -> list[Entry]:
         entries = (entry for entry in self.entries if entry.status != "failed")
         return [entry for entry in entries if table is None or entry.table_id == table.id]

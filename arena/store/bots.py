@@ -12,7 +12,7 @@ from arena.hosting.finding.layout import Layout
 from arena.hosting.finding.snapshot import Bot, Snapshot
 from arena.records.matches import Entrant
 from arena.records.tournament import now
-from arena.store.database import Store, to_json
+from arena.store.connection import Store, to_json
 
 
 class Version(NamedTuple):

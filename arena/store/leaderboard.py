@@ -8,11 +8,20 @@ from arena.core.errors import UsageError
 from arena.ratings.summary import HeadToHead, HistoryPoint, RankBy, SeatScore, Standing
 from arena.ratings.tally import Tally
 from arena.records.matches import Entrant, Table
-from arena.records.tournament import UPLOADED, Entry, Status, Tournament
+from arena.records.tournament import Entry, Status, Tournament
 from arena.store.database import Store
-from arena.store.league.leagues import departed_from_leagues, live_tally
-from arena.store.ratings import current_tally, met_elsewhere, tally_among
-from arena.store.tournaments import entrants_by_recency, latest_failures, load_tables
+from arena.store.league.leagues import live_tally
+from arena.store.ratings import (
+    LAST_RUNS_FIELD,
+    Ranking,
+    current_tally,
+    latest_versions,
+    met_elsewhere,
+    overall_ranking,
+    run_ranking,
+    tally_among,
+)
+from arena.store.tournaments import latest_failures, load_tables
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,7 @@ class Rating:
     elo_interval: tuple[float, float] | None = None
     predicted: bool = False  # Some part of `score` was not played.
     note: str | None = None  # What else a reader must know about this version.
+    fixed: bool = False  # A fixed opponent has no place, and its `score` is against the other bots.
 
     @property
     def entrant(self) -> Entrant:
@@ -49,7 +59,7 @@ class Rating:
 class Leaderboard:
     table: Table
     matches: int  # The rated matches among its rows, from which every figure in it comes.
-    ratings: list[Rating]  # The best first, then those that never played.
+    ratings: list[Rating]  # The best first, then the fixed opponents, then those that never played.
     head_to_head: list[HeadToHead]
     seats: list[SeatScore]
     history: list[HistoryPoint]
@@ -83,16 +93,17 @@ def read_leaderboards(
 
 def run_leaderboard(store: Store, table: Table, run: Tournament, rank_by: RankBy = "score") -> Leaderboard:
     """A row for each entry, from the run's whole schedule."""
-    return _of_entries(table, current_tally(store, table, run.id), run, rank_by)
+    return _of_entries(table, run_ranking(store, table, run), run, rank_by)
 
 
 def closing_leaderboard(store: Store, table: Table, run: Tournament) -> Leaderboard:
-    """A row for each entry, from all the stored matches among them. A league's final stands alone."""
-    is_final = any(entry.origin.startswith(UPLOADED) for entry in run.entries)
+    """A row for each entry, from all the stored matches among them. A run that gives marks stands alone."""
     field = [entry.entrant for entry in run.playing(table)]
-    if is_final or not met_elsewhere(store, table, run.id, field):
+    if run.live or run.against or not met_elsewhere(store, table, run.id, field):
         return run_leaderboard(store, table, run)
-    return _of_entries(table, tally_among(store, table, field, save=True), run, "score")
+    return _of_entries(
+        table, Ranking(tally_among(store, table, field, save_as=LAST_RUNS_FIELD)), run, "score"
+    )
 
 
 def field_leaderboard(
@@ -105,9 +116,10 @@ def field_leaderboard(
     return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
 
 
-def _of_entries(table: Table, tally: Tally, run: Tournament, rank_by: RankBy) -> Leaderboard:
+def _of_entries(table: Table, ranking: Ranking, run: Tournament, rank_by: RankBy) -> Leaderboard:
+    tally, fixed = ranking
     entries = {entry.entrant: entry for entry in run.entries if entry.table_id == table.id}
-    summary = tally.summary(rank_by=rank_by)
+    summary = tally.summary(rank_by=rank_by, fixed=fixed)
     ratings = [_rating(standing, entries.pop(standing.entrant, None)) for standing in summary.standings]
     ratings += [
         Rating(
@@ -121,12 +133,6 @@ def _of_entries(table: Table, tally: Tally, run: Tournament, rank_by: RankBy) ->
     return Leaderboard(table, tally.matches, ratings, summary.pairs, summary.seats, summary.history)
 
 
-def latest_versions(store: Store, table: Table, tally: Tally) -> dict[str, Entrant]:
-    """By name, the version entered last of those that have played, unless a league has let it go."""
-    played = set(tally.entrants()) - departed_from_leagues(store, table)
-    return {each.name: each for each in entrants_by_recency(store, table.id) if each in played}
-
-
 def _overall(store: Store, table: Table, all_versions: bool, rank_by: RankBy) -> Leaderboard | None:
     """By default of each name's latest version, and so without the matches of the earlier ones."""
     if not all_versions and (live := live_tally(store, table)) and live.matches:
@@ -135,12 +141,13 @@ def _overall(store: Store, table: Table, all_versions: bool, rank_by: RankBy) ->
     if not tally.matches:
         return None
     latest = latest_versions(store, table, tally)
-    if not all_versions and len(latest) < len(tally.entrants()):
-        tally = tally_among(store, table, latest.values())
-    summary = tally.summary(rank_by=rank_by)
+    tally, fixed = overall_ranking(store, table, tally, all_versions=all_versions)
+    summary = tally.summary(rank_by=rank_by, fixed=fixed)
     ratings = [_rating(standing, None) for standing in summary.standings]
     alone = "has met only versions that have been replaced; --all-versions rates it"
-    ratings += [Rating(*each, note=alone) for each in sorted(set(latest.values()) - set(tally.entrants()))]
+    ratings += [
+        Rating(*each, note=alone) for each in sorted(set(latest.values()).difference(tally.entrants(), fixed))
+    ]
     failures = latest_failures(store, table.id)
     for index, row in enumerate(ratings):
         if row.bot in failures and latest.get(row.bot) == row.entrant:

@@ -12,7 +12,7 @@ from orjson import loads
 from arena.core import UsageError
 from arena.core.errors import ArenaError
 from arena.records.matches import Entrant, Fault, Match, MatchSummary, Table
-from arena.store.database import Store, to_json
+from arena.store.connection import Store, to_json
 from arena.store.tournaments import load_tables
 
 _IN_A_RUN = ("round", "lineup", "rotation")

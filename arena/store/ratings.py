@@ -1,7 +1,8 @@
 """Ratings, folded from the matches in schedule order.
 
 A saved tally marks how far the fold has come, so that reading costs only the matches after it. Storing or
-dropping an earlier match discards the tally. The `ratings` table is written together with it.
+dropping an earlier match discards the tally. The `ratings` table is written together with it, and holds
+the rows of `arena ratings`.
 """
 
 from collections.abc import Collection, Mapping
@@ -14,14 +15,17 @@ from orjson import loads
 
 from arena.ratings.tally import RatedMatch, Tally
 from arena.records.matches import Entrant, Table
-from arena.store.database import Store, to_json
+from arena.records.tournament import Tournament
+from arena.store.connection import Store, to_json
 from arena.store.matches import PLAYABLE, entrants_in, of_tournament
-from arena.store.tournaments import first_entered
+from arena.store.tournaments import entrants_by_recency, first_entered, load_tables, load_tournaments
 
-# A tally's scope is one tournament's id, or one of these. The last two hold only the matches within a field.
+# A tally's scope is one tournament's id, or one of these.
 ALL_TOURNAMENTS = 0
-_LAST_FIELD = -1
-_ITS_VETERANS = -2  # As it stood before its newest member came, which is where the next version starts from.
+# These hold only the matches within a field: as it stands, and as it stood before its newest member came,
+# which is where the next version starts from.
+LAST_RUNS_FIELD = (-1, -2)
+_LATEST_VERSIONS = (-3, -4)
 
 Mark = tuple[int, int]  # A tournament and a round. A tally holds all the matches before its mark.
 _THE_END: Mark = (1 << 62, 0)
@@ -35,6 +39,13 @@ class Folded(NamedTuple):
     field: frozenset[Entrant] | None = None
 
 
+class Ranking(NamedTuple):
+    """What a leaderboard is made from."""
+
+    tally: Tally
+    fixed: Collection[Entrant] = ()  # The opponents that the scores are against. If none, the whole field.
+
+
 def current_tally(store: Store, table: Table, scope: int = ALL_TOURNAMENTS) -> Tally:
     """Of all a table's rated matches, or of one tournament's."""
     with store.atomic():
@@ -42,24 +53,33 @@ def current_tally(store: Store, table: Table, scope: int = ALL_TOURNAMENTS) -> T
         return fold(store, table, scope, _sound_tally(store, table, scope)).tally
 
 
-def tally_among(store: Store, table: Table, field: Collection[Entrant], *, save: bool = False) -> Tally:
+def tally_among(
+    store: Store,
+    table: Table,
+    field: Collection[Entrant],
+    *,
+    save_as: tuple[int, int] | None = None,
+    end: Mark = _THE_END,
+) -> Tally:
     """Of the rated matches in which only these entrants sat."""
     with store.atomic():
         revision, first = _revision(store, table), first_entered(store, table.id)
         members = frozenset(field).intersection(first)
         if len(members) == len(first):
             return current_tally(store, table)
-        saved = filter(None, (_sound_tally(store, table, scope) for scope in (_LAST_FIELD, _ITS_VETERANS)))
+        saved = filter(
+            None, (_sound_tally(store, table, scope) for scope in (*LAST_RUNS_FIELD, *_LATEST_VERSIONS))
+        )
         fitting = [each._replace(field=members) for each in saved if _serves(each, members, first)]
         folded = max(
             fitting, key=lambda each: each.mark, default=Folded(Tally(table.players), (0, 0), members)
         )
         rows = []
         newest = (max((first[entrant] for entrant in members), default=0), 0)
-        for scope, end in ((_ITS_VETERANS, newest), (_LAST_FIELD, _THE_END)):
-            if folded.mark <= end:
-                folded = fold(store, table, scope, folded, end)
-                rows += [_tally_row(table, scope, folded)] if save else []
+        for kind, stop in ((1, min(newest, end)), (0, end)):
+            if folded.mark <= stop:
+                folded = fold(store, table, ALL_TOURNAMENTS, folded, stop)
+                rows += [_tally_row(table, save_as[kind], folded)] if save_as else []
     if rows:
         with store.writing():
             if _revision(store, table) == revision:
@@ -70,6 +90,66 @@ def tally_among(store: Store, table: Table, field: Collection[Entrant], *, save:
 def run_tally_among(store: Store, table: Table, tournament: int, field: Collection[Entrant]) -> Tally:
     """Of one tournament's matches in which only these entrants sat."""
     return fold(store, table, tournament, Folded(Tally(table.players), (0, 0), frozenset(field))).tally
+
+
+def latest_versions(store: Store, table: Table, tally: Tally) -> dict[str, Entrant]:
+    """By name, the version entered last of those that have played, unless a league has let it go."""
+    played = set(tally.entrants()) - _departed_from_leagues(store, table)
+    return {each.name: each for each in entrants_by_recency(store, table.id) if each in played}
+
+
+def _departed_from_leagues(store: Store, table: Table) -> set[Entrant]:
+    """The versions that were entered at this table only by leagues, and are no longer live."""
+    rows = store.execute(
+        """SELECT bot, version FROM entries WHERE table_id = ? GROUP BY bot, version
+           HAVING min(tournament IN (SELECT tournament FROM leagues))
+           EXCEPT SELECT bot, version FROM submissions WHERE status = 'live'""",
+        [table.id],
+    )
+    return set(map(Entrant._make, rows))
+
+
+def overall_ranking(
+    store: Store, table: Table, whole: Tally, *, all_versions: bool = False, save_up_to: Mark | None = None
+) -> Ranking:
+    """Among each name's latest version, and so without the matches of the earlier ones.
+
+    If they have met only the fixed opponents of the table's last tournament, the scores are against those.
+    """
+
+    def among(field: Collection[Entrant]) -> Tally:
+        if len(field) == len(whole.entrants()):
+            return whole
+        return tally_among(
+            store, table, field, save_as=save_up_to and _LATEST_VERSIONS, end=save_up_to or _THE_END
+        )
+
+    field = set(whole.entrants() if all_versions else latest_versions(store, table, whole).values())
+    tally = among(field)
+    last = store.value(
+        """SELECT id FROM tournaments WHERE NOT void AND id NOT IN (SELECT tournament FROM leagues)
+           AND id IN (SELECT tournament FROM entries WHERE table_id = ?) ORDER BY turn DESC""",
+        table.id,
+    )
+    for run in load_tournaments(store, last) if last else ():
+        if tally.is_against(run.against):
+            dropped = run.dropped_opponents()
+            return _against(run, among(field.difference(dropped)) if dropped else tally)
+    return Ranking(tally)
+
+
+def run_ranking(store: Store, table: Table, run: Tournament) -> Ranking:
+    """From the run's whole schedule. Against fixed opponents, a score is the mark."""
+    if dropped := run.dropped_opponents():
+        field = {entry.entrant for entry in run.playing(table)}.difference(dropped)
+        tally = run_tally_among(store, table, run.id, field)
+    else:
+        tally = current_tally(store, table, run.id)
+    return _against(run, tally)
+
+
+def _against(run: Tournament, tally: Tally) -> Ranking:
+    return Ranking(tally, run.against if tally.is_against(run.against) else ())
 
 
 def _serves(saved: Folded, field: frozenset[Entrant], first: Mapping[Entrant, int]) -> bool:
@@ -100,23 +180,31 @@ def refresh_ratings(store: Store, table: Table, tournament: int, before_round: i
             revision = _revision(store, table)
             saved = _sound_tally(store, table, scope)
             folded = fold(store, table, scope, saved, end)
-        if saved and saved.mark == folded.mark:
-            continue
-        row, rows = _tally_row(table, scope, folded), rating_rows(table, folded.tally)
+        row = None if saved and saved.mark == folded.mark else _tally_row(table, scope, folded)
+        # Even with no new match, another version may have become the latest.
+        ranking = None if scope else overall_ranking(store, table, folded.tally, save_up_to=end)
+        rows = ranking and rating_rows(table, ranking)
         with store.writing():
             if _revision(store, table) != revision:
                 return  # Another run has written meanwhile, and will save its own fold.
-            store.execute(_SAVE_TALLY, row)
-            if scope == ALL_TOURNAMENTS:
+            if row:
+                store.execute(_SAVE_TALLY, row)
+            if rows is not None:
                 _store_changed(store, table, rows)
+
+
+def refresh_all_ratings(store: Store) -> None:
+    for table in load_tables(store).values():
+        refresh_ratings(store, table, ALL_TOURNAMENTS)
 
 
 def save_league_ratings(
     store: Store, league: int, table: Table, tally: Tally, live: Collection[Entrant], *, resting: bool
 ) -> None:
     """The live versions' ratings. A table that other runs share has the pooled ones, which can take long."""
-    if _tournaments_at(store, table) == [league]:
-        rows = rating_rows(table, tally, live)
+    void = {number for (number,) in store.execute("SELECT id FROM tournaments WHERE void")}
+    if set(_tournaments_at(store, table)) - void == {league}:
+        rows = rating_rows(table, Ranking(tally), live)
         with store.writing():
             _store_changed(store, table, rows)
     elif resting:
@@ -194,19 +282,21 @@ def result_in(row: Row) -> RatedMatch:
     return RatedMatch(row["lineup"], entrants_in(row), *lists)
 
 
-def rating_rows(table: Table, tally: Tally, shown: Collection[Entrant] | None = None) -> list[dict[str, Any]]:
+def rating_rows(
+    table: Table, ranking: Ranking, shown: Collection[Entrant] | None = None
+) -> list[dict[str, Any]]:
     columns = ("mu", "sigma", "matches", "wins", "draws", "losses", "faults")
-    scores = tally.scores(shown)
+    totals = {each.entrant: each for each in ranking.tally.totals()}
     return [
         {
             "table_id": table.id,
-            "bot": standing.entrant.name,
-            "version": standing.entrant.version,
-            **{column: getattr(standing, column) for column in columns},
-            "score": scores[standing.entrant],
+            "bot": entrant.name,
+            "version": entrant.version,
+            **{column: getattr(totals[entrant], column) for column in columns},
+            "score": score,
+            "place": None if entrant in ranking.fixed else place,
         }
-        for standing in tally.totals()
-        if standing.entrant in scores
+        for place, (entrant, score) in enumerate(ranking.tally.scores(shown, ranking.fixed).items(), 1)
     ]
 
 

@@ -7,12 +7,12 @@ from sqlite3 import SQLITE_READONLY, OperationalError
 from orjson import loads
 
 from arena.core.errors import UsageError
-from arena.hosting.finding.folders import BOTS_FOLDER
+from arena.hosting.trust import Trust
 from arena.records.matches import Entrant
 from arena.records.seeds import is_fresh
-from arena.records.tournament import UPLOADED, Entry, Tournament
+from arena.records.tournament import Entry, Tournament
 from arena.store.database import Store, to_json
-from arena.store.tournaments import load_tournaments
+from arena.store.tournaments import load_tournaments, stored_fields
 
 
 def record_shown(store: Store, deals: Iterable[tuple[str, str]], *, feedback: bool) -> None:
@@ -36,6 +36,9 @@ def refuse_shown_deals(store: Store, run: Tournament) -> None:
     it bars only those that were handed in.
     """
     games = {table.id: table.game for table in run.tables}
+    trust = Trust(
+        fields=tuple(Path(field).resolve() for field in (*stored_fields(store), *run.access.fields))
+    )
     rows = store.execute("SELECT game, feedback, entered FROM shown_deals WHERE seed = ?", [run.seed])
     for game, feedback, saved in rows.fetchall():
         entered = [Entrant(*each) for each in loads(saved)]
@@ -47,7 +50,7 @@ def refuse_shown_deals(store: Store, run: Tournament) -> None:
             if (entry.entrant.version, str(entry.entrant.params)) not in known
             # Otherwise its name gives it deals of its own.
             if run.against or not is_fresh(run.seed) or entry.entrant.name in names
-            if feedback or _was_handed_in(entry, run)
+            if feedback or _was_handed_in(entry, run, trust)
         }
         if barred:
             listed = ", ".join(sorted(barred)[:8]) + ", ..." * (len(barred) > 8)
@@ -58,9 +61,7 @@ def refuse_shown_deals(store: Store, run: Tournament) -> None:
             )
 
 
-def _was_handed_in(entry: Entry, run: Tournament) -> bool:
-    """To a league, in an archive, or in a folder that is marked against fixed opponents."""
-    fields = (Path(field) for field in run.folders if Path(entry.origin).is_relative_to(field))
-    return entry.origin.startswith(UPLOADED) or any(
-        not field.is_dir() or (run.against and field != BOTS_FOLDER.absolute()) for field in fields
-    )
+def _was_handed_in(entry: Entry, run: Tournament, trust: Trust) -> bool:
+    """To a league, in an archive, or in a folder of bots other than ./bots, unless it is trusted."""
+    is_trusted = any(each.version == entry.entrant.version for each in run.access.trusted)
+    return not (is_trusted or trust.is_own(entry.origin))

@@ -12,7 +12,7 @@ from arena.records.limits import Limits
 from arena.records.matches import Entrant, Table
 from arena.records.tournament import Entry, Tournament
 from arena.store.bots import storable_path
-from arena.store.database import Store, to_json
+from arena.store.connection import Store, to_json
 
 
 def save_table(store: Store, table: Table) -> None:
@@ -180,7 +180,7 @@ def entrants_by_recency(store: Store, table_id: str | None = None) -> list[Entra
     """Everyone who has been admitted to a tournament that is not void, the latest last."""
     rows = store.rows(
         """SELECT bot, entries.version FROM entries
-           JOIN bots ON bots.name = bot AND bots.version = entries.version
+           LEFT JOIN bots ON bots.name = bot AND bots.version = entries.version
            WHERE status != 'failed' AND (:table IS NULL OR table_id = :table)
            AND tournament IN (SELECT id FROM tournaments WHERE NOT void)
            GROUP BY bot, entries.version ORDER BY max(turn), max(joined), first_used""",

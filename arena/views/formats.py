@@ -106,6 +106,7 @@ def markdown(board: Leaderboard, show: str) -> str:
 
 def _rating_cells(name: str, row: Rating) -> Sequence[object]:
     notes = ["inseparable from the next"] if row.inseparable_from_next else []
+    notes += ["fixed opponent"] if row.fixed else []
     notes += ["score predicted in part"] if row.predicted else []
     notes += [f"{row.status}, {row.reason.splitlines()[0]}"] if row.reason else []
     notes += [row.note] if row.note else []

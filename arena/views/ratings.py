@@ -54,7 +54,7 @@ def ratings_table(board: Leaderboard, skill: Sequence[str] = ("mu", "sigma")) ->
         headers = ("#", "bot", *skill, "score", "95% range", "matches", "won", "drawn", "faults")
         cells = (
             (
-                f"{place}{'~' if row.inseparable_from_next else ' '}",
+                f"{'-' if row.fixed else place}{'~' if row.inseparable_from_next else ' '}",
                 names[row.entrant],
                 *map(skill_cells(row).get, skill),
                 *("*" * row.predicted + percent(row.score), span(row.interval)),
@@ -65,6 +65,8 @@ def ratings_table(board: Leaderboard, skill: Sequence[str] = ("mu", "sigma")) ->
         parts.append(grid(headers, cells, left=["#", "bot"]))
     if any(row.inseparable_from_next for row in rows):
         parts.append("~ inseparable: the data cannot separate this bot from the one below.")
+    if any(row.fixed for row in rows):
+        parts.append("- a fixed opponent: its score is against the other bots, and theirs are against these.")
     if any(row.predicted for row in rows):
         parts.append(
             "* predicted in part: it met some bots seldom or never. --show pairs has what was played."
@@ -121,7 +123,10 @@ def seats_table(board: Leaderboard) -> str:
 
 def places_table(boards: Sequence[Leaderboard]) -> str:
     """Each bot's place in each game."""
-    places = [{row.entrant: place for place, row in enumerate(rated_rows(board), 1)} for board in boards]
+    places = [
+        {row.entrant: place for place, row in enumerate(rated_rows(board), 1) if not row.fixed}
+        for board in boards
+    ]
 
     def mean_place(entrant: Entrant) -> tuple[float, Entrant]:
         """A game that it did not play counts as a place behind everyone."""

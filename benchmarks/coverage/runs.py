@@ -39,6 +39,7 @@ def _run(folder: Path, seed: str) -> list[Estimate]:
         GAME,
         rounds=ROUNDS,
         bots=sorted(folder.glob("*.py")),
+        trust=[folder],  # They import this checkout.
         seed=seed,
         deals="fresh",
         move_time=60,

@@ -4,15 +4,15 @@ from contextlib import closing
 
 import pytest
 
-from arena.store import database
+from arena.store import connection
 from arena.store.database import Locked, open_store
 
 
 def test_a_wait_for_the_lock_is_announced_and_can_be_given_up(tmp_path, monkeypatch):
     path, told = tmp_path / "arena.db", []
-    monkeypatch.setattr(database, "_QUIET_WAIT", 0.01)
+    monkeypatch.setattr(connection, "_QUIET_WAIT", 0.01)
     with open_store(path, create=True) as store, closing(sqlite3.connect(path)) as other:
-        monkeypatch.setattr(database, "on_long_wait", lambda text: (told.append(text), store.hurry.set()))
+        monkeypatch.setattr(connection, "on_long_wait", lambda text: (told.append(text), store.hurry.set()))
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Locked, match="another program"), store.writing():
             pass

@@ -252,17 +252,6 @@ def log_of(store: Store, league: int, upload: SubmissionRecord) -> str:
     return store.value(query, league, *upload.entrant, upload.member) or ""
 
 
-def departed_from_leagues(store: Store, table: Table) -> set[Entrant]:
-    """The versions that were entered at this table only by leagues, and are no longer live."""
-    rows = store.execute(
-        """SELECT bot, version FROM entries WHERE table_id = ? GROUP BY bot, version
-           HAVING min(tournament IN (SELECT tournament FROM leagues))
-           EXCEPT SELECT bot, version FROM submissions WHERE status = 'live'""",
-        [table.id],
-    )
-    return set(map(Entrant._make, rows))
-
-
 def live_tally(store: Store, table: Table) -> Tally | None:
     """Of the matches among the live versions, if a league is all that counts at this table."""
     with store.atomic():

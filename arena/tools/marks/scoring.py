@@ -131,7 +131,7 @@ def replacements(run: Tournament) -> dict[Entrant, Entrant]:
 def _sheet(store: Store, run: Tournament, table: Table, replaced: dict[Entrant, Entrant]) -> _Sheet:
     """A bot that left early met only some of the rest, so its matches count in its own row alone."""
     entries = {entry.entrant: entry for entry in run.entries if entry.table_id == table.id}
-    dropped = _dropped_opponents(run)
+    dropped = run.dropped_opponents()
     everyone = [entry.entrant for entry in run.playing(table) if entry.entrant not in dropped]
     stayed = [each for each in everyone if entries[each].status == "rated" and each not in replaced]
     left = [each for each in everyone if each not in stayed]
@@ -155,12 +155,6 @@ def _sheet(store: Store, run: Tournament, table: Table, replaced: dict[Entrant, 
         max((totals[each].matches for each in stayed if each in totals and each not in fixed), default=0),
         lambda bot, rival: (among if bot in stayed else whole).is_better(bot, rival, fixed or everyone),
     )
-
-
-def _dropped_opponents(run: Tournament) -> list[Entrant]:
-    """The fixed opponents that the organiser took out. They count in no row."""
-    removed = {entry.entrant for entry in run.entries if entry.removed}
-    return [each for each in run.against if each in removed]
 
 
 def _mark(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet], replaced: dict[Entrant, Entrant]) -> Mark:
@@ -202,7 +196,7 @@ def _mark(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet], replaced: dic
 def _reasons(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet]) -> list[str]:
     """For all that is missing from its row. One that holds in every game is given once."""
     games: dict[str, list[str]] = defaultdict(list)
-    dropped = _dropped_opponents(run)
+    dropped = run.dropped_opponents()
     due = [each for each in run.against if each not in dropped]
     for sheet in sheets:
         entry, played = sheet.entries.get(bot), sheet.scores.get(bot)

@@ -1,6 +1,6 @@
 """The web report and the feedback pages: each one file that loads nothing. See docs/report.md."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from arena.core import UsageError
 from arena.core.text import counted
 from arena.ratings.summary import RankBy
-from arena.store.database import open_store
+from arena.store.database import Store, open_store
 from arena.store.shown import record_shown
 from arena.store.tournaments import load_tournaments
 from arena.tools.marks.scoring import run_to_mark, why_not_final
@@ -50,6 +50,7 @@ def write_report(
     logs: bool = False,
     rank_by: RankBy = "score",
     hide: Sequence[str] = (),
+    unhide: Sequence[str] = (),
     reviewer: Reviewer | None = None,
     on_progress: Callable[[int], None] = lambda _: None,
 ) -> WrittenReport:
@@ -57,7 +58,7 @@ def write_report(
     check_destination(out, db)
     most = sample.MOST_REVIEWED if reviewer else sample.MOST_SAMPLED
     with open_store(db) as store, store.atomic():
-        disguise = read_disguise(store, hide)
+        disguise = read_disguise(store, hide, unhide)
         contents = read_contents(store, game, tournament, matches, logs, rank_by, disguise)
         if not contents.sections and not matches:
             raise UsageError(
@@ -73,17 +74,14 @@ def write_report(
     page = render_report(contents, list(map(reviews.replay, drawn)), most)
     games = {section.board.table.game for section in contents.sections}
     with open_store(db) as store:
-        runs = load_tournaments(store)
         # A bot's log can tell of any deal that it played.
         shown = [
             (run.seed, each)
-            for run in runs
+            for run in load_tournaments(store)
             if logs and contents.tournament in (None, run.id)
             for each in games
         ]
-        seeds = {run.id: run.seed for run in runs}
-        shown += ((seeds[match.tournament], match.table.game) for match, *_ in drawn if match.tournament)
-        record_shown(store, shown, feedback=False)
+        record_shown(store, [*shown, *_deals_in(store, drawn)], feedback=False)
     write_page(out, page)
     _tell_labels(disguise, say)
     if len(page) > SIZE_LIMIT:
@@ -100,13 +98,15 @@ def write_feedback(
     tournament: str | None = None,
     matches: Sequence[str] = (),
     hide: Sequence[str] = (),
+    unhide: Sequence[str] = (),
     reviewer: Reviewer | None = None,
     on_progress: Callable[[int], None] = lambda _: None,
 ) -> WrittenFeedback:
     """A page for each submission of one run. Each of `matches` goes to the bots that played it."""
     most = MOST_REVIEWED_LOSSES if reviewer else MOST_LOSSES
     with open_store(db) as store, store.atomic():
-        disguise, run = read_disguise(store, hide), run_to_mark(store, tournament or "last")
+        run = run_to_mark(store, tournament or "last")
+        disguise = read_disguise(store, hide, unhide, run)
         reader = FeedbackReader(store, run, stored_game(store, game), disguise)
         if not reader.labels:
             raise UsageError(
@@ -123,7 +123,8 @@ def write_feedback(
             on_progress(sum(map(len, drawn)))
     reviews = Reviews(list(chain(*drawn)), reviewer, disguise, say)
     with open_store(db) as store:
-        record_shown(store, ((run.seed, each) for each in reader.games), feedback=True)
+        shown = [(run.seed, each) for each in reader.games]
+        record_shown(store, [*shown, *_deals_in(store, chain(*drawn))], feedback=True)
     for file, page, its in zip(files, pages, drawn, strict=True):
         replays = [reviews.replay(each, page.entrant) for each in its]
         write_page(file, render("feedback.html", replays, reader.short, page=page, most_sampled=most))
@@ -137,6 +138,11 @@ def write_feedback(
         names = ", ".join(path.name for path in stale[:8]) + ", ..." * (len(stale) > 8)
         say(f"Warning: {folder} also holds {counted(len(stale), 'other report')}, left untouched: {names}")
     return WrittenFeedback(run.id, files, sum(map(len, drawn)))
+
+
+def _deals_in(store: Store, drawn: Iterable[Drawn]) -> list[tuple[str, str]]:
+    seeds = {run.id: run.seed for run in load_tournaments(store)}
+    return [(seeds[match.tournament], match.table.game) for match, *_ in drawn if match.tournament]
 
 
 def _tell_labels(disguise: Disguise, say: Callable[[str], None]) -> None:

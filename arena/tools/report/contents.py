@@ -107,7 +107,7 @@ def named_matches(store: Store, match_ids: Sequence[str], disguise: Disguise) ->
         if disguise.hides(*match.entrants):
             raise UsageError(
                 f"a hidden bot played in match {match.id}, so a replay would show its moves; "
-                "leave out that --match, or that --hide"
+                "leave out that --match, or show the bot with --unhide in place of any --hide"
             )
     return list(named.values())
 

@@ -1,4 +1,4 @@
-"""`--hide`: which bots it means, and the neutral entrants that stand for them in a page."""
+"""Which bots a page hides, and the neutral entrants that stand for them in a page."""
 
 import os
 from collections.abc import Collection, Iterable, Sequence
@@ -10,12 +10,15 @@ from pathlib import Path
 from arena.core.errors import UsageError, suggest
 from arena.core.text import loose_name
 from arena.engine.entrants.finder import Finder
+from arena.hosting.finding.folders import built_in
 from arena.ratings.summary import HeadToHead
 from arena.records.matches import Entrant
 from arena.records.params import split_name
+from arena.records.tournament import Tournament
 from arena.store.bots import stored_versions
 from arena.store.database import Store
 from arena.store.leaderboard import Leaderboard
+from arena.store.league.hidden import hidden_in_league
 from arena.store.tournaments import load_tournaments
 from arena.tools.report.selection import Meeting
 
@@ -65,26 +68,49 @@ class Disguise:
         )
 
 
-def read_disguise(store: Store, typed: Sequence[str]) -> Disguise:
+def read_disguise(
+    store: Store, hide: Sequence[str], unhide: Sequence[str] = (), marked: Tournament | None = None
+) -> Disguise:
     """Each bot that is meant, in every version and with any parameters.
 
-    A word that means none is refused, since a typo would leave a bot in the page.
+    What the league hides needs no --hide, and neither do the staff's bots of the run that is `marked`.
     """
-    if not typed:
+    in_league = hidden_in_league(store)
+    by_default = list(in_league)
+    if marked:
+        public = {location.path for location in built_in().values()}
+        staff = (entry for entry in marked.entries if entry.entrant in marked.against)
+        by_default += (entry.entrant.name for entry in staff if Path(entry.origin) not in public)
+    if not (by_default or hide or unhide):
         return Disguise()
     entered = [(entry.entrant, entry.origin) for run in load_tournaments(store) for entry in run.entries]
     played = [(version.entrant, version.origin) for version in stored_versions(store)]
     origins = [(entrant, _real(origin)) for entrant, origin in dict.fromkeys((*entered, *played))]
-    known, names = {entrant.name for entrant, _ in origins}, set()
+    typed = _meant("--hide", hide, origins, store)
+    defaults = {split_name(name)[0] for name in by_default} - _meant("--unhide", unhide, origins, store)
+    # Every submission gets its page, even another version of a fixed opponent.
+    submitted = {entry.entrant for entry in marked.entries}.difference(marked.against) if marked else set()
+    hidden = (
+        entrant
+        for entrant, _ in origins
+        if (bot := split_name(entrant.name)[0]) in typed
+        or (bot in defaults and (entrant not in submitted or entrant.name in in_league))
+    )
+    return Disguise(hidden, {entrant.name for entrant, _ in origins})
+
+
+def _meant(flag: str, typed: Sequence[str], origins: _Origins, store: Store) -> set[str]:
+    """A word that means none is refused, since a typo would leave a bot in the page."""
+    names: set[str] = set()
     for word in typed:
         meant = _called(word, origins) | _found_at(word, origins, store)
         if not meant:
+            known = sorted({entrant.name for entrant, _ in origins})
             raise UsageError(
-                f"--hide {word!r} is no stored bot, and no folder of any; {suggest(word, sorted(known))}"
+                f"{flag} {word!r} is no stored bot, and no folder of any; {suggest(word, known)}"
             )
         names |= meant
-    bots = {split_name(name)[0] for name in names}
-    return Disguise((entrant for entrant, _ in origins if split_name(entrant.name)[0] in bots), known)
+    return {split_name(name)[0] for name in names}
 
 
 def _called(typed: str, origins: _Origins) -> set[str]:

@@ -106,7 +106,10 @@ def _remarks(sections: Sequence[Section]) -> dict[Remark, list[str]]:
 
 def _places(sections: Sequence[Section]) -> list[dict[str, Any]]:
     """Each bot's place at each table, the best on average first. A table that it missed earns nothing."""
-    tables = [{row.entrant: (place, row) for place, row in enumerate(each.rows, 1)} for each in sections]
+    tables = [
+        {row.entrant: (place, row) for place, row in enumerate(each.rows, 1) if not row.fixed}
+        for each in sections
+    ]
     entrants = sorted({entrant for table in tables for entrant in table})
     rows: list[dict[str, Any]] = []
     for entrant, name in zip(entrants, labels_of(entrants), strict=True):

@@ -21,9 +21,9 @@ from arena.records.settings import AnyPath
 from arena.store import matches as stored
 from arena.store.bots import stored_versions
 from arena.store.database import Store, open_store
-from arena.store.leaderboard import Leaderboard, latest_versions, read_leaderboards
+from arena.store.leaderboard import Leaderboard, read_leaderboards
 from arena.store.league.leagues import league_ids
-from arena.store.ratings import current_tally
+from arena.store.ratings import current_tally, latest_versions
 from arena.store.tournaments import find_tournament, load_tables, load_tournaments
 
 

@@ -15,7 +15,10 @@ from arena.store.matches import discard_tallies, read_matches
 from arena.store.ratings import (
     ALL_TOURNAMENTS,
     Folded,
+    Ranking,
+    current_tally,
     fold,
+    overall_ranking,
     rating_rows,
     refresh_ratings,
     saved_scopes,
@@ -63,8 +66,7 @@ def verify_ratings(store: Store) -> list[str]:
     with store.atomic():
         under_way = {table.id for run in load_tournaments(store) if not run.finished for table in run.tables}
         for table in load_tables(store).values():
-            scopes = saved_scopes(store, table)
-            for scope in scopes:
+            for scope in saved_scopes(store, table):
                 try:
                     saved = saved_tally(store, table, scope)
                 except ValueError:
@@ -74,14 +76,13 @@ def verify_ratings(store: Store) -> list[str]:
                     continue
                 assert saved
                 start = Folded(Tally(table.players), (0, 0), saved.field)
-                rebuilt = rating_rows(table, fold(store, table, scope, start, saved.mark).tally)
-                problems += _differences(table, rating_rows(table, saved.tally), rebuilt)
-                if scope == ALL_TOURNAMENTS:
-                    problems += _differences(table, stored_rating_rows(store, table), rebuilt)
-            # With no tally, a run that was killed has rightly left the `ratings` table behind.
-            if ALL_TOURNAMENTS not in scopes and table.id not in under_way:
-                rebuilt = rating_rows(table, fold(store, table, ALL_TOURNAMENTS, None).tally)
-                problems += _differences(table, stored_rating_rows(store, table), rebuilt)
+                rebuilt = fold(store, table, scope, start, saved.mark).tally
+                rows = (rating_rows(table, Ranking(each)) for each in (saved.tally, rebuilt))
+                problems += _differences(table, *rows)
+            # A run that was killed has rightly left the `ratings` table behind.
+            if table.id not in under_way:
+                ranking = overall_ranking(store, table, current_tally(store, table))
+                problems += _differences(table, stored_rating_rows(store, table), rating_rows(table, ranking))
     return list(dict.fromkeys(problems))
 
 

@@ -30,7 +30,9 @@ WORDS = {
 def pages(course):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(web, "MOST_LOSSES", 2)
-        written = write_feedback(course.path / "feedback", db=course.db, say=pytest.fail)
+        written = write_feedback(
+            course.path / "feedback", db=course.db, say=pytest.fail, unhide=[str(course.path / "staff")]
+        )
     return {file.stem: file for file in written.pages}
 
 
@@ -112,9 +114,10 @@ def test_what_would_leak_or_harm_is_refused_before_anything_is_written(course, t
     (tmp_path / "cy.html").write_text("my notes")
     for folder, choices, message in (
         (tmp_path / "new", {"hide": ["secret-strnog"]}, "no stored bot"),
+        (tmp_path / "new", {"unhide": ["secret-strnog"]}, "--unhide .* no stored bot"),
         (tmp_path / "new", {"hide": [""]}, "no stored bot"),
         (tmp_path / "new", {"hide": [str(course.path)]}, "covers every submission"),
-        (tmp_path / "new", {"hide": [str(course.path / "staff")], "matches": [match.id]}, "its moves"),
+        (tmp_path / "new", {"matches": [match.id]}, "its moves"),
         (tmp_path, {}, "not an earlier report.*--per-bot"),
         (tmp_path / "cy.html", {}, "is a file.*--per-bot"),
     ):
@@ -125,7 +128,7 @@ def test_what_would_leak_or_harm_is_refused_before_anything_is_written(course, t
 
 def test_a_second_run_replaces_the_pages_and_names_those_left_over(course, pages, tmp_path):
     folder, said = shutil.copytree(pages["ana"].parent, tmp_path / "again"), []
-    write_feedback(folder, db=course.db, say=said.append, hide=["ana", str(course.path / "staff")])
+    write_feedback(folder, db=course.db, say=said.append, hide=["ana"])
     assert said[-1].endswith("1 other report, left untouched: ana.html")
     assert "secret-" not in everything_in(folder / "cy.html")
 

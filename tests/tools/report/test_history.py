@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 import arena
+from arena.games.registry import make_table
 from arena.store.database import open_store
 from arena.store.schedules import set_void
 from arena.store.tournaments import find_tournament
@@ -16,6 +17,7 @@ from arena.tools.report.contents import read_contents
 from arena.tools.report.disguise import Disguise
 from arena.tools.report.feedback import FeedbackReader
 from arena.views.text import percent
+from benchmarks.report_size import fill_store
 from tests.support import Desk
 from tests.tools.report.pages import charts_in
 
@@ -85,16 +87,16 @@ def test_the_command_under_a_pair_finds_just_its_matches(term, visit):
     assert page.inner_text("#logs details[open] summary").endswith(", tournament 2: why it was left out")
 
 
-def test_the_page_ranks_by_elo_and_marks_what_is_predicted(course, tmp_path, few):
+def test_the_page_ranks_by_elo_and_gives_fixed_opponents_no_place(course, tmp_path, few):
     write_report(tmp_path / "page.html", db=course.db, say=pytest.fail, rank_by="elo")
     [board] = arena.read_ratings(db=course.db, rank_by="elo")
     [chart] = charts_in(tmp_path / "page.html").values()
-    assert chart["names"] == [row.bot for row in sorted(board.ratings, key=lambda row: -row.elo)]
+    assert chart["names"] == [row.bot for row in sorted(board.ratings, key=lambda row: (row.fixed, -row.elo))]
     text = (tmp_path / "page.html").read_text()
     assert "Places follow elo" in text
+    assert text.count('\N{EN DASH}</td><th scope="row">secret-') == 2
     for row in board.ratings:
-        assert row.predicted
-        assert f"{percent(row.score)}*" in text
+        assert f"<b>{percent(row.score)}</b>" in text.replace("\n", "")
         assert f'data-value="{row.elo:.3f}"' in text
 
 
@@ -117,3 +119,13 @@ def test_a_void_run_and_a_withdrawal_are_told(term, tmp_path):
         ["ben"],
         ana.matches,
     )
+
+
+def test_the_page_marks_what_is_predicted(tmp_path):
+    db, table = tmp_path / "arena.db", make_table("fika")
+    for seed, names in enumerate((["ana", "ben"], ["ben", "cy"])):
+        fill_store(db, names, [table], rounds=1, seed=str(seed))
+    write_report(tmp_path / "page.html", db=db, say=pytest.fail)
+    predicted = [row for row in arena.read_ratings(db=db)[0].ratings if row.predicted]
+    assert {row.bot for row in predicted} == {"ana", "cy"}
+    assert all(f"{percent(row.score)}*" in (tmp_path / "page.html").read_text() for row in predicted)

@@ -36,6 +36,7 @@ def reviewed(course, tmp_path_factory):
         "--trust",
         judge,
         *hidden,
+        *("--unhide", "secret-strong"),
     )
     lost = replays_in(desk.path / "each/ana.html")[0]["id"]
     return desk.path, arena.review(lost, judge=judge, trust=[judge], db=desk.db).matches[0]
@@ -100,7 +101,7 @@ def test_an_offenders_line_falls_at_its_fault():
 
 def test_a_judge_without_a_review_is_refused():
     with pytest.raises(arena.UsageError, match="add --review"):
-        report(judge="mcts")
+        report(judge="mcts", access={})
 
 
 @pytest.mark.parametrize("game", ["dice-girls", "fika"])

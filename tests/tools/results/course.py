@@ -13,6 +13,7 @@ from arena.engine import blocking
 from arena.engine.entrants.roster import Roster
 from arena.engine.workers.batch import Receipt
 from arena.records.matches import Fault, Match, match_id
+from arena.store.database import open_store
 from arena.tools.tournament import extend, resume
 from arena.tools.tournament import start as tournament
 from tests.engine.scheduling.fakes import FakeExecutor
@@ -84,12 +85,17 @@ class Course:
     def marks(self, **which):
         return {mark.bot: mark for mark in reversed(arena.read_marks(db=self.db, **which))}
 
+    def view(self):
+        with open_store(self.db) as store:
+            return store.execute("SELECT bot, version, score FROM leaderboard").fetchall()
+
     def matches(self, **which):
         return list(arena.read_matches(db=self.db, **which))
 
 
 def _try_out(roster, bot, tables, *_):
     roster.bots[bot.entrant] = bot
+    roster.installer._decide_trust(bot)
     habit = manner(bot)[1]
     claimed = [table for table in tables if habit != "cafe" or table.game == "fika"]
     return {table.id: "SyntaxError" if habit == "broken" else None for table in claimed}

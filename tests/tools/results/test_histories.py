@@ -81,18 +81,23 @@ def added_up(rows, bot):
     return counts, {rival: fmean(point for _, point in met) for rival, met in points.items()}, even
 
 
-def check_board(board, rows, *, whole_deals):
+def check_board(board, rows, *, whole_deals, dropped=()):
     shown = {row.entrant for row in board.ratings if row.mu is not None}
-    rows = [row for row in rows if {each.entrant for each in board.ratings}.issuperset(row["seats"])]
+    listed = {row.entrant for row in board.ratings} - set(dropped)
+    rows = [row for row in rows if listed.issuperset(row["seats"])]
     assert board.matches == len(rows)
     met = Counter(frozenset(row["seats"]) for row in rows).values()
-    scores = [row.score for row in board.ratings if row.entrant in shown]
-    assert scores == sorted(scores, reverse=True)
+    order = [(row.fixed, -row.score) for row in board.ratings if row.entrant in shown]
+    assert order == sorted(order)
+    fixed = {row.entrant for row in board.ratings if row.fixed}
+    assert not fixed or all(len(fixed.intersection(row["seats"])) == 1 for row in rows)
     for row in board.ratings:
         counts, shares, even = added_up(rows, row.entrant)
         for column in ("matches", "wins", "draws", "losses", "faults"):
             assert getattr(row, column) == counts[column]
-        if row.entrant in shown and len(shares) < len(shown) - 1:
+        if fixed:
+            assert not row.predicted
+        elif row.entrant in shown and len(shares) < len(shown) - 1:
             assert row.predicted
         elif whole_deals and 2 * min(met, default=0) >= max(met, default=0):
             assert not row.predicted
@@ -133,14 +138,26 @@ def check(course, result):
             assert len(everything) == 2 * run.rounds * (fixed * (bots - fixed) if fixed else comb(bots, 2))
         rows = [row for row in everything if len(row["faults"]) < 2]
         [board] = arena.read_ratings(tournament=run.id, db=course.db)
-        check_board(board, rows, whole_deals=run.finished)
+        check_board(board, rows, whole_deals=run.finished, dropped=run.dropped_opponents())
+        if run.against:
+            marks = {
+                mark.entrant: (mark.score, mark.interval)
+                for mark in arena.read_marks(tournament=run.id, db=course.db)
+            }
+            assert marks.items() <= {row.entrant: (row.score, row.interval) for row in board.ratings}.items()
+        if result and result.id == run.id and run.against:
+            assert result.leaderboards == [board]
         check_marks(course, run, rows)
     assert {row["id"] for row in rated} <= held
     for all_versions in (False, True):
         for board in arena.read_ratings(all_versions=all_versions, db=course.db):
             check_board(board, rated, whole_deals=whole_deals)
             assert all_versions or len({row.bot for row in board.ratings}) == len(board.ratings)
-    if result:
+            if whole_deals and not all_versions:
+                assert course.view() == [
+                    (*row.entrant, row.score) for row in board.ratings if row.mu is not None
+                ]
+    if result and not next(run.against for run in runs if run.id == result.id):
         check_board(result.leaderboards[0], rated, whole_deals=whole_deals)
 
 

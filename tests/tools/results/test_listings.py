@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -7,6 +8,8 @@ from arena.cli.results import matches
 from arena.store import matches as stored
 from arena.store.database import open_store
 from arena.store.ratings import current_tally, save_league_ratings
+from arena.tools.results.reading import list_tournaments
+from arena.views.ratings import leaderboard_text
 
 
 @pytest.mark.parametrize("tournament", [None, "2"])
@@ -54,3 +57,50 @@ def test_the_view_has_the_rows_and_the_order_of_the_leaderboard(course):
         tally, live = current_tally(store, board.table), [row.entrant for row in board.ratings[1:]]
         save_league_ratings(store, run.id, board.table, tally, live, resting=False)
         assert view() == rows(tally.summary(live).standings)
+
+
+def test_the_view_follows_an_edit_and_its_undoing(course):
+    course.write("ben", 1)
+    course.write("cy", 2)
+    for skill, place in ((9, 0), (-9, 2), (9, 0)):
+        course.write("ana", skill)
+        course.run(seed=1)
+        [board] = arena.read_ratings(db=course.db)
+        assert course.view() == [(*row.entrant, row.score) for row in board.ratings]
+        assert (len(board.ratings), board.ratings[place].bot) == (3, "ana")
+
+
+@pytest.mark.parametrize(("game", "players"), [("fika", 2), ("dicy-cards", 3)])
+def test_against_fixed_opponents_every_table_shows_the_marks(course, game, players):
+    for skill, name in enumerate(("ana", "ben")):
+        course.write(name, 2 * skill)
+    course.write("cy", -9)
+    for name, skill in (("boss", 4), ("aide", 1), ("temp", 0)):
+        course.write(name, skill, folder="staff")
+    result = course.run(game, against=["staff"], players=players)
+    marks = [(mark.bot, mark.score, mark.interval) for mark in arena.read_marks(db=course.db)]
+    assert marks[-1][:2] == ("cy", 0)
+    for [board] in (
+        result.leaderboards,
+        *(arena.read_ratings(tournament=run, db=course.db) for run in (1, None)),
+    ):
+        assert [(row.bot, row.score, row.interval) for row in board.ratings[:3]] == marks
+        assert [(row.fixed, row.predicted) for row in board.ratings] == [(False, False)] * 3 + [
+            (True, False)
+        ] * 3
+        assert course.view() == [(*row.entrant, row.score) for row in board.ratings]
+    boss = board.ratings[3]
+    met = [
+        pair.score
+        for pair in board.head_to_head
+        if pair.bot == boss.entrant and pair.opponent.name in course.marks()
+    ]
+    assert (boss.bot, boss.score) == ("boss", pytest.approx(sum(met) / 3))
+    assert re.search(r"\n *- +boss ", leaderboard_text(board, "ratings"))
+
+
+def test_a_run_was_confined_if_no_bot_was_trusted(course):
+    bots = [course.write(name) for name in ("ana", "ben")]
+    for settings in ({}, {"sandbox": True}, {"trust": bots[:1]}):
+        course.run(**settings)
+    assert [run["sandbox"] for run in list_tournaments(course.db)] == [True, True, False]

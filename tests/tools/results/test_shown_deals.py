@@ -58,12 +58,18 @@ def test_a_late_bot_joins_only_where_it_gets_deals_of_its_own(course, settings, 
     assert ("cy" in course.marks()) != is_seen
 
 
-def test_a_report_stops_no_author_but_stops_a_bot_from_an_archive(course):
+@pytest.mark.parametrize("against", [[], ["staff"]])
+def test_a_report_stops_no_author_but_stops_a_bot_that_was_handed_in(course, monkeypatch, against):
     def export():
         return [shutil.make_archive(course.path / "export", "zip", course.path / "class")]
 
-    show(course, course.run(against=["staff"], seed=1, folders=export()).seed, feedback=False)
+    monkeypatch.chdir(course.path)
+    same = {"against": against, "seed": 1}
+    show(course, course.run(**same).seed, feedback=False)
     course.write("ana", 9)
-    with pytest.raises(arena.UsageError, match=REMEDY):
-        course.run(against=["staff"], seed=1, folders=export())
-    assert course.run(against=["staff"], seed=1).finished
+    for field in ({"folders": export()}, {}, {"bots": ["class/ana.py", "class/ben.py"]}):
+        with pytest.raises(arena.UsageError, match=REMEDY):
+            course.run(**same, **field)
+    assert course.run(**same, trust=["class"]).finished
+    shutil.copytree("class", "bots")
+    assert course.run(**same, folders=["bots"]).finished

@@ -10,7 +10,7 @@ import arena
 from arena.games.registry import game_class, game_names
 from arena.hosting.process import judge as judge_process
 from arena.records.settings import make_settings
-from arena.store import database
+from arena.store import connection
 from arena.store.messages import messages_of
 from arena.tools.review import review_matches
 from benchmarks.review.matches import at_random, store_match
@@ -159,7 +159,7 @@ def test_bad_usage_names_its_remedy(db, wrong, remedy):
 
 
 def test_a_locked_database_costs_only_the_keeping(db, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "_QUIET_WAIT", 0.1)
+    monkeypatch.setattr(connection, "_QUIET_WAIT", 0.1)
     match, said = stored(db), []
     with closing(sqlite3.connect(db)) as other:
         other.execute("BEGIN IMMEDIATE")
