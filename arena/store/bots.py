@@ -14,6 +14,8 @@ from arena.records.matches import Entrant
 from arena.records.tournament import now
 from arena.store.connection import Store, to_json
 
+_HOW_IT_IS_BUILT = ("sources", "parts", "manifest")
+
 
 class Version(NamedTuple):
     entrant: Entrant
@@ -40,8 +42,11 @@ def save_bot(store: Store, bot: Bot) -> None:
                     "executables": to_json(sorted(snapshot.executables)),
                 }
             )
-        # It is no part of the version, so the latest stands.
-        store.table("snapshots").update(snapshot.version, {"layout": to_json(asdict(snapshot.layout))})
+        # How a version is built never changes. The rest is no part of it, so the latest stands.
+        first = store.value("SELECT layout FROM snapshots WHERE version = ?", snapshot.version)
+        kept = {key: value for key, value in orjson.loads(first or "{}").items() if key in _HOW_IT_IS_BUILT}
+        layout = to_json(asdict(snapshot.layout) | kept)
+        store.table("snapshots").update(snapshot.version, {"layout": layout})
         store.conn.executemany(
             """INSERT INTO bots VALUES (:name, :version, :origin, :now, :now)
                ON CONFLICT (name, version) DO UPDATE SET origin = :origin, last_used = :now""",

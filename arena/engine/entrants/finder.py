@@ -16,13 +16,17 @@ from arena.hosting.finding.folders import (
     built_in,
     with_distinct_names,
 )
+from arena.hosting.finding.listing import real
 from arena.hosting.finding.reader import BotReader
+from arena.hosting.finding.scripts import composed
 from arena.hosting.finding.snapshot import Bot, Snapshot
 from arena.records.matches import Entrant
 from arena.records.params import Values, split_name, split_typed, with_values
+from arena.records.settings import Settings, make_settings
 from arena.store.bots import class_folders, load_bot, stored_names, stored_versions
 from arena.store.database import Store
 from arena.store.labels import labelled
+from arena.store.tournaments import stored_fields
 
 
 @dataclass(frozen=True)
@@ -53,15 +57,37 @@ class Submission:
 
 class Finder:
     def __init__(
-        self, store: Store, say: Callable[[str], None], *, trusts: Callable[[Path], bool] = lambda _: False
+        self,
+        store: Store,
+        say: Callable[[str], None],
+        *,
+        trusts: Callable[[Path], bool] = lambda _: False,
+        settings: Settings | None = None,
     ) -> None:
         self._store = store
         self._say = say
-        self._reader = BotReader(trusts=trusts, classes=class_folders(store))
+        self._settings = (settings or make_settings(store.path, None)).with_fields(stored_fields(store))
+        staff = map(Path, self._settings.access.fields)
+        self._reader = BotReader(
+            trusts=trusts, classes=class_folders(store), staff=staff, trial=self._trial, say=say
+        )
         self._built_in = built_in()
+        self._has_class = False
+
+    def beside_class(self, folder: Path) -> None:
+        """A script that is named from now on may be a late student's, so it is only itself."""
+        self._has_class |= real(folder) != real(BOTS_FOLDER)
+        self._settings = self._settings.with_fields([folder])
+
+    def _trial(self, bot: Bot) -> str | None:
+        from arena.engine.entrants.trial import why_no_answer  # It needs a roster, which needs this module.
+
+        return why_no_answer(bot, self._settings)
 
     def in_folder(self, folder: Path, *, everything: bool = False, as_class: bool = True) -> list[Submission]:
         """The bots of a folder or an archive, less those that ask to be left out, unless `everything`."""
+        if as_class:
+            self.beside_class(folder)
         with self._reader:
             locations, passed_over = self._scan(folder, as_class=as_class)
             aside = [location for location in locations if not (location.by_default or everything)]
@@ -89,14 +115,21 @@ class Finder:
         with self._reader:
             if typed.strip() and self._reader.holds_a_field(Path(typed), even_of_one=True):
                 return self.in_folder(Path(typed), everything=True, as_class=False)
-            return [self.find(typed, broken_too=broken_too)]
+            return [self.find(typed, broken_too=broken_too, is_staff=True)]
 
-    def find(self, typed: str, field: Sequence[Submission] = (), *, broken_too: bool = False) -> Submission:
+    def find(
+        self,
+        typed: str,
+        field: Sequence[Submission] = (),
+        *,
+        broken_too: bool = False,
+        is_staff: bool = False,
+    ) -> Submission:
         """The bot that a path, a name or NAME@VERSION means, with any values. `field` is searched first."""
         with self._reader:
             bot, values = (typed, {}) if typed.strip() and self._at(_as_path(typed)) else split_typed(typed)
             if values:
-                return replace(self.find(bot, field, broken_too=broken_too), params=values)
+                return replace(self.find(bot, field, broken_too=broken_too, is_staff=is_staff), params=values)
             location = self._location(typed, field)
             if location is None and "@" in typed:
                 name, _, version = typed.rpartition("@")
@@ -106,18 +139,24 @@ class Finder:
                 raise UsageError(
                     f"unknown bot {typed!r}; give the path of one, or a name: {suggest(typed, names)}"
                 )
-            submission = replace(self._submit(location, field), named=True)
+            is_ours = location in self._built_in.values() or real(location.path.parent).is_relative_to(
+                real(BOTS_FOLDER)
+            )
+            alone = self._has_class and not (is_staff or is_ours)
+            submission = replace(self._submit(location, field, alone=alone), named=True)
         if submission.problem and not broken_too:
             raise UsageError(f"{typed} is no usable bot: {submission.problem}")
         return submission
 
-    def _submit(self, location: Location, field: Sequence[Submission] = ()) -> Submission:
+    def _submit(
+        self, location: Location, field: Sequence[Submission] = (), *, alone: bool = False
+    ) -> Submission:
         for submission in field:
             if submission.location == location:
                 return replace(submission, params={})
         try:
             with self._reader:
-                bot = self._reader.take(location)
+                bot = self._reader.take(location, alone=alone)
         except UsageError as error:
             return Submission(location, None, printable(str(error)))
         return Submission(location, bot.snapshot, found_at=bot.origin)
@@ -137,7 +176,7 @@ class Finder:
 
     def _as_known(self, location: Location) -> Location:
         """Under one name however its accents are encoded: the one that it has played under, if any."""
-        name = _composed(location.name)
+        name = composed(location.name)
         name = name.replace(":", "_") if split_name(name)[1] else name  # Or it would read as values.
         may_differ = location.uploads or not name.isascii()
         return replace(location, name=self._stored_names.get(name, name) if may_differ else name)
@@ -171,7 +210,7 @@ class Finder:
         if there:
             return there
         for version in stored_versions(self._store):  # It has played from somewhere else.
-            if _composed(version.entrant.name) == _composed(typed) and (
+            if composed(version.entrant.name) == composed(typed) and (
                 location := self._at(Path(version.origin))
             ):
                 return replace(location, name=version.entrant.name)
@@ -234,7 +273,3 @@ class Finder:
 
 def _as_path(typed: str) -> Path:
     return Path(typed).expanduser() if typed.startswith("~/") else Path(typed)
-
-
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)

@@ -124,7 +124,7 @@ def _telling_part(output: bytes) -> str:
     return "\n".join(shown)
 
 
-def programs_in(folder: Path) -> dict[str, int]:
+def executables_in(folder: Path) -> dict[str, int]:
     """With the time at which each was written."""
     outputs = (
         f"{OUTPUT}/target/release/*",
@@ -141,7 +141,7 @@ def programs_in(folder: Path) -> dict[str, int]:
 
 def program_made(folder: Path, before: Mapping[str, int]) -> str:
     """The one that a build has just made. Of several, the one with a main name."""
-    made = [Path(name) for name, changed in programs_in(folder).items() if before.get(name) != changed]
+    made = [Path(name) for name, changed in executables_in(folder).items() if before.get(name) != changed]
     made = by_main_name([path for path in made if not is_test(path)] or made)
     if len(made) != 1:
         what = f"several programs ({', '.join(sorted(map(str, made))[:5])})" if made else "no program"

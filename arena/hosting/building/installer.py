@@ -17,7 +17,7 @@ from arena.core import UsageError
 from arena.core.identity import digest
 from arena.core.text import printable
 from arena.hosting.building import pythons, runtimes
-from arena.hosting.building.builder import InstallError, program_made, programs_in, run_build
+from arena.hosting.building.builder import InstallError, executables_in, program_made, run_build
 from arena.hosting.building.launching import Surroundings
 from arena.hosting.building.working_copy import WorkingCopy
 from arena.hosting.finding.copying import write_snapshot
@@ -229,7 +229,7 @@ class Installer:
         if not bot.snapshot.manifest.build:
             (folder / OUTPUT).mkdir(exist_ok=True)
             environment["GOFLAGS"] = f"-buildvcs=false {environment.get('GOFLAGS', '')}".strip()
-        before = {} if recipe.command else programs_in(folder)
+        before = {} if recipe.command else executables_in(folder)
         command = [around.program(recipe.build[0], built=False), *recipe.build[1:]]
         run_build(
             command,

@@ -12,8 +12,8 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Literal
 
@@ -197,24 +197,33 @@ def _tar_members(archive: _Tarball, export: bool) -> Iterator[_Member]:
 def _wanted(listed: Iterator[_Member], into: Path, result: Unpacked) -> list[_Member]:
     """Less what no snapshot would keep, so that a packed virtual environment costs nothing."""
     members = [member for member in listed if member.parts and not member.parts[-1].startswith("._")]
+    with_scripts = {member.parts[:-1] for member in members if member.parts[-1].endswith(".py")}
     marked = {
         member.parts[:index]: MARKERS[part]
         for member in members
         for index, part in enumerate(member.parts[:MAX_DEPTH])
-        if index and part in MARKERS
+        if index and part in MARKERS and member.parts[:index] not in with_scripts
     }
     crates = {member.parts[:-1] for member in members if member.parts[-1] == CHECKSUMS}
 
-    def is_kept(parts: tuple[str, ...]) -> bool:
-        for length, part in enumerate(parts[:MAX_DEPTH], 1):
-            if parts[:length] in crates:
-                break
-            if what := marked.get(parts[:length]) or (CACHE if is_clutter(part) else None):
-                result.left_out[into.joinpath(*parts[:length])] = what
-                return False
-        return True
+    @cache
+    def why_left_out(parts: tuple[str, ...]) -> str | None:
+        what = marked.get(parts) or (CACHE if is_clutter(parts[-1]) else None)
+        return None if what and upload_at(Path(*parts)) else what  # A student never vanishes.
 
-    return [member for member in members if is_kept(member.parts)]
+    kept: list[_Member] = []
+    for member in members:
+        for length in range(1, min(len(member.parts), MAX_DEPTH) + 1):
+            if (parts := member.parts[:length]) in crates:
+                break
+            if what := why_left_out(parts):
+                # The folder that held it stays, since it may be a student's.
+                is_new = into.joinpath(*parts) not in result.left_out
+                result.left_out[into.joinpath(*parts)] = what
+                member = replace(member, parts=parts[:-1] * is_new, kind="folder", size=0)
+                break
+        kept += [member] if member.parts else []
+    return kept
 
 
 def _by_submission(members: list[_Member]) -> dict[tuple[str, ...], list[_Member]]:

@@ -16,7 +16,7 @@ from arena.hosting.finding.scripts import (
     COMPILED_SUFFIXES,
     NATIVE_MAGIC,
     NODE_SUFFIXES,
-    is_library,
+    is_built_program,
     is_shell_script,
     shebang,
     source_text,
@@ -62,15 +62,12 @@ def stale_programs(snapshot: Snapshot) -> set[str]:
     if not snapshot.layout.sources:
         return set()
     classes = {Path(name).stem for name in snapshot.files if name.endswith(".java")}
-    started = set(re.findall(r"[\w.+-]+", snapshot.launch_text))
-
-    def is_stale(path: Path, content: bytes) -> bool:
-        if path.suffix == ".class":
-            return path.stem.partition("$")[0] in classes
-        is_program = content.startswith(NATIVE_MAGIC) and not is_library(path)
-        return is_program and (not started or path.name in started)
-
-    return {name for name, content in snapshot.files.items() if is_stale(Path(name), content)}
+    return {
+        name
+        for name, content in snapshot.files.items()
+        if is_built_program(name, content)
+        or (name.endswith(".class") and Path(name).stem.partition("$")[0] in classes)
+    }
 
 
 def _is_built(name: str, content: bytes) -> bool:

@@ -43,7 +43,10 @@ def is_clutter(name: str) -> bool:
 
 def why_left_out(path: Path) -> str | None:
     marked = (what for marker, what in MARKERS.items() if os.path.lexists(path / marker))
-    return next(marked, CACHE if is_clutter(path.name) else None)
+    what = next(marked, None)
+    if what and not any(path.glob("*.py")):  # Otherwise `python -m venv .` was run in a bot's own folder.
+        return what
+    return CACHE if is_clutter(path.name) else None
 
 
 def _as_results(path: Path) -> str | None:

@@ -1,21 +1,17 @@
-"""Which file of a folder is the bot. It goes by names, imports and `main` functions, and by nothing else.
+"""Which programs of a submission could be its bot. It goes by names and by `main`, never by what code means.
 
-1. bot.toml says what runs.
-2. Otherwise the program with a main name runs, or else the only program.
-3. Tests and helpers are no programs.
-4. A folder with no program stands for the folder or archive in it that has one.
-5. Of two that are left, neither is chosen.
+A folder with bot.toml, a main name or a project file has a candidate, and hides what lies below it. In any
+other folder each program is one, and so is each in its folders and archives. `choosing` picks among them.
 """
 
 import os
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypeVar
 
-from arena.core import UsageError
-from arena.hosting.finding.listing import files_below, portable_name, why_left_out
+from arena.hosting.finding.listing import MAX_DEPTH, files_below, portable_name, why_left_out
 from arena.hosting.finding.manifest import MANIFEST, manifest_path, read_manifest
 from arena.hosting.finding.scripts import (
     C_SUFFIXES,
@@ -32,10 +28,10 @@ from arena.hosting.finding.scripts import (
     is_native,
     is_program,
     is_shell_script,
+    only_defines,
     text_of,
 )
 
-T = TypeVar("T")
 P = TypeVar("P", bound=PurePath)
 
 MAIN_NAMES = ("bot", "run", "start", "main", "__main__", "player", "index")  # The earlier wins.
@@ -43,95 +39,133 @@ MAKEFILES = ("makefile", "gnumakefile")
 CARGO = "cargo.toml"
 
 _PROJECT_FILES = (CARGO, "go.mod", "pom.xml", "build.gradle", "build.gradle.kts", "cmakelists.txt")
-_TEST = re.compile(
-    r"(?i:(conftest|test(s|er|ing)?)([\W\d_].*)?|.*[._-](tests?|spec))|Test[A-Z].*|.*[a-z]Tests?"
-)
-_TOOL = re.compile(r"(?i)(setup|build|compile|configure|install|pack|submit|train|gradlew|mvnw)([\W_].*)?")
-_OLD_COPY = re.compile(r"(?i)(old|backups?)([\W\d_].*)?")
-_SIDE_FOLDER = re.compile(
-    r"(?i)tests?|examples?|starter|template|docs|tools|scripts|libs?|vendor|build|out|bin|target|gradle"
-)
+_TEST = re.compile(r"(?i:(conftest|test(s|ing)?)([\W\d_].*)?|.*[._-](tests?|spec))|Test[A-Z].*|.*[a-z]Tests?")
+_TOOL = re.compile(r"(?i)setup|build|compile|configure|install|pack|submit|train|gradlew|mvnw|.*\.config")
+_TOOL_FOLDER = re.compile(r"(?i)tests?|docs|tools|scripts|libs?|vendor|build|out|bin|target|gradle")
+_COPY = re.compile(r"(?i)(?<![a-z])(old|backups?|copy|starter|skeleton)(?![a-z])")
+_SAMPLES = re.compile(r"(?i)examples?|template")
+_NEVER_PLAYS = re.compile(r"(?i)old|backups?|examples?")
 _SOURCE_FOLDERS = ("src", "source", "include", "cmd", "internal", "pkg", "com", "org")
 _NEVER_COMPILED = re.compile(r"(?i)^examples?/|(^|/)(tests?|CMakeFiles|node_modules|\.[^/]*)/|(^|/)\._")
-_RUNS_BY_ITSELF = re.compile(r"__name__\s*==|require\.main")
 
 
 class Main(NamedTuple):
-    script: str  # What runs as it is. Empty if bot.toml gives a command, or if the bot is compiled.
-    sources: list[str]  # What a build starts from: a Makefile, Cargo.toml, a jar, or each source with `main`.
-
-
-def main_of(folder: Path) -> Main:
-    """Raises UsageError."""
-    manifest, sources = read_manifest(folder), _build_starts(folder)
-    names = [portable_name(str(path.relative_to(folder))) for path in sources]
-    if manifest.command:
-        return Main("", names)
-    programs = programs_in(folder) or ([] if sources else _scripts(folder))
-    scripts = [path for path in programs if is_program(path)]
-    chosen = by_main_name(scripts if any(map(_has_main_name, scripts)) else programs)
-    if not any(map(_has_main_name, chosen)) and _is_project(folder) and sources:
-        chosen = []
-    if not any(map(is_program, chosen)):
-        files = [str(file.relative_to(folder)) for file in files_below(folder)]
-        if not (sources or manifest.build):
-            raise UsageError(why_no_bot(files))
-        return Main("", names)
-    if len(chosen) > 1:
-        raise UsageError(several([path.name for path in chosen]))
-    return Main(chosen[0].name, names if is_shell_script(chosen[0].name, head_of(chosen[0], 512)) else [])
-
-
-def step_down(folder: Path) -> Path | None:
-    """The folder or archive in `folder` that holds its bot. None if the bot is here, or nowhere."""
-    if has_main_file(folder):
-        return None
-    here, inner = programs_in(folder), _places_with_code(folder)
-    if here:
-        rivals = [path for path in inner if path.is_dir() and not _is_side(path) and has_main_file(path)]
-        if rivals := [path for path in rivals if not any(path in imported_by(each) for each in here)]:
-            raise UsageError(several([path.name for path in (*here, *rivals)]))
-        return None
-    if any(map(can_start, _entries(folder))) and not any(map(is_compiled, _compiled_along(folder))):
-        return None  # A jar that has come without sources.
-    bare = [path for path in inner if _is_bare_source(path) and not _is_side(path)]
-    inner = _prefer(
-        inner, lambda path: not _is_side(path), _holds_a_source, Path.is_dir, _has_main_file_below
+    folder: Path  # What its snapshot holds.
+    script: str = ""  # What runs as it is. Empty if bot.toml gives a command, or if the bot is compiled.
+    source: str = (
+        ""  # What a compiled bot is built from: a Makefile, Cargo.toml, a jar, or a file with `main`.
     )
-    # Compiled sources are one project, however they are spread over folders.
-    if inner and set(inner) <= set(bare):
-        is_spread = len(bare) > 1 or any(map(is_compiled, _entries(folder))) or names_a_sibling(inner[0])
-        if is_spread or inner[0].name in _SOURCE_FOLDERS:
-            return None
-    if len(inner) > 1:
-        raise UsageError(several([path.name for path in inner]))
-    return None if not inner or (_is_side(inner[0]) and _scripts(folder)) else inner[0]
+
+    @property
+    def path(self) -> Path:
+        return self.folder / (self.script or self.source)
+
+
+Candidate = list[Main]  # A program. After one with a main name come those that may stand in for it.
+
+
+class Search:
+    """One submission's tree. `opened` gives the folder that an archive unpacks to, if it does."""
+
+    def __init__(self, opened: Callable[[Path], Path | None] = lambda _: None) -> None:
+        self._opened = opened
+        self._with_tools = self._with_copies = self._has_other_code = False
+
+    def candidates(self, top: Path) -> list[Candidate]:
+        """Tests, tools and helpers count only if there is nothing else, and a copy as the only code."""
+        found = self._in(top)
+        if not found:
+            self._with_tools = True
+            found = self._in(top)
+        if not (found or self._has_other_code):
+            self._with_copies = True
+            found = self._in(top)
+        if any(
+            is_compiled(each[0].path) or each[0].path.name.lower() in (CARGO, *MAKEFILES) for each in found
+        ):
+            return [each for each in found if not (is_native(each[0].path) or each[0].path.suffix == ".jar")]
+        return found
+
+    def _in(self, folder: Path, depth: int = 0) -> list[Candidate]:
+        if is_archive(folder):
+            unpacked = self._opened(folder)
+            return self._in(unpacked, depth + 1) if unpacked else []
+        manifest, entries = read_manifest(folder), _entries(folder)
+        if manifest.command:
+            return [[Main(folder)]]
+        self._has_other_code |= any(map(_cannot_run, entries))
+        programs = _programs_in(folder, with_tools=self._with_tools)
+        built: list[Candidate] = []
+        if _is_whole(folder):
+            programs = list(filter(is_program, programs))
+            starts = by_main_name(_less_tools(build_starts(folder), folder))
+            built = [[Main(folder, source=str(path.relative_to(folder)))] for path in starts]
+            built = [[Main(folder)]] if manifest.build and (built or not programs) else built
+        if named := sorted(filter(_has_main_name, programs), key=_rank):
+            best = named[0]
+            # It may be a module that tests itself, or a script that tries the compiled program out.
+            others = [_main_at(path) for path in programs if best in imported_by(path)]
+            if is_program(best) and not is_shell_script(best.name, head_of(best, 512)):
+                others += [*map(_main_at, filter(is_compiled, named)), *(each[0] for each in built)][:1]
+            return [[_main_at(best), *others]]
+        if built and _is_project(folder):
+            return built
+        found = [*([_main_at(path)] for path in programs), *built]
+        for place in filter(self.is_searched, entries) if not (built or depth > MAX_DEPTH) else ():
+            for candidate in self._in(place, depth + 1):
+                if _needs_its_parent(candidate[0], place) or manifest_path(folder):
+                    candidate = [_from(folder, main) for main in candidate]
+                found.append(candidate)
+        makefiles = [path for path in entries if path.name.lower() in MAKEFILES and self._with_tools]
+        return found or [[Main(folder, source=path.name)] for path in makefiles[:1]]
+
+    def is_searched(self, place: Path) -> bool:
+        if place.is_symlink() or place.name == "node_modules" or why_left_out(place):
+            return False
+        if not (place.is_dir() or is_archive(place)):
+            return False
+        name = place.name if place.is_dir() else place.stem.removesuffix(".tar")
+        if _COPY.search(name) or (_SAMPLES.fullmatch(name) and place.parent.name not in ("com", "org")):
+            return self._with_copies and not _NEVER_PLAYS.fullmatch(name)
+        if place.is_dir():
+            return self._with_tools or not _TOOL_FOLDER.fullmatch(name) or bool(manifest_path(place))
+        return not (place.parent / name).is_dir()  # It has been unpacked there.
 
 
 def has_main_file(folder: Path) -> bool:
-    return bool(manifest_path(folder)) or _is_project(folder) or any(map(_has_main_name, programs_in(folder)))
+    return _is_whole(folder) or any(map(_has_main_name, _programs_in(folder)))
 
 
 def holds_several(folder: Path) -> bool:
     """Whether it has no main file, and more than one thing that could be a bot."""
     if has_main_file(folder):
         return False
-    programs = programs_in(folder)
+    programs = _programs_in(folder)
     parts = {path for program in programs for path in imported_by(program)}
-    places = [path for path in _places_with_code(folder) if not (is_part(path) or path in parts)]
-    return len(programs) + len(places) > 1
+    places = (path for path in _entries(folder) if Search().is_searched(path) and holds_code(path))
+    return len({path for path in (*programs, *places) if path.name not in _SOURCE_FOLDERS} - parts) > 1
 
 
-def programs_in(folder: Path) -> list[Path]:
-    """The scripts and the sources with `main` in the folder itself, less tests, tools and helpers."""
-    found = [*_scripts(folder), *(path for path in _entries(folder) if _is_main_source(path))]
-    return _less_helpers([path for path in found if not (is_test(path) or _TOOL.fullmatch(path.stem))])
+def build_starts(folder: Path) -> list[Path]:
+    """Cargo.toml, or the Makefile of a C program, or else each source with `main`."""
+    top = {path.name.lower(): path for path in _entries(folder) if path.is_file()}
+    if CARGO in top:
+        return [top[CARGO]]
+    mains = list(filter(_is_main_source, _compiled_along(folder)))
+    is_c = any(path.suffix.lower() in C_SUFFIXES for path in mains)
+    return [top[name] for name in MAKEFILES if name in top and is_c][:1] or mains
 
 
 def by_main_name(paths: Sequence[P]) -> list[P]:
     """Those with the best main name, or all if none has one."""
-    named = (lambda path, name=name: path.stem.lower() == name for name in MAIN_NAMES)
-    return _prefer(paths, lambda path: path.name.lower() == "bot.py", *named)
+    named = ([path for path in paths if path.stem.lower() == name] for name in MAIN_NAMES)
+    return next(filter(None, named), list(paths))
+
+
+def is_tool(name: PurePath) -> bool:
+    """Or a test, by its path in the bot's folder."""
+    is_aside = len(name.parts) > 1 and _TOOL_FOLDER.fullmatch(name.parts[0])
+    return bool(is_aside or _TEST.fullmatch(name.stem) or _TOOL.fullmatch(name.stem))
 
 
 def is_test(path: PurePath) -> bool:
@@ -141,13 +175,8 @@ def is_test(path: PurePath) -> bool:
 def is_compiled_along(name: str) -> bool:
     """Whether a file, by its path in the bot's folder, goes into a build that the arena arranges."""
     path = PurePath(name)
-    is_old = any(map(_OLD_COPY.fullmatch, path.parts[:-1]))
-    return not (is_old or _NEVER_COMPILED.search(name) or (is_compiled(path) and is_test(path)))
-
-
-def is_part(folder: Path) -> bool:
-    """Whether its name is that of a part of a project."""
-    return folder.is_dir() and (folder.name in _SOURCE_FOLDERS or _is_side(folder))
+    is_copy = _COPY.search(str(path.parent))
+    return not (is_copy or _NEVER_COMPILED.search(name) or (is_compiled(path) and is_test(path)))
 
 
 def holds_code(path: Path) -> bool:
@@ -161,20 +190,11 @@ def holds_code(path: Path) -> bool:
     return any(file.name.lower() == MANIFEST or holds_code(file) for file in files_below(path))
 
 
-def names_a_sibling(inner: Path) -> bool:
-    """Whether the code in a folder names a file or folder beside it, which its snapshot then needs."""
-    beside = (path for path in _entries(inner.parent) if not os.path.lexists(inner / path.name))
-    names = "|".join([re.escape(portable_name(path.name)) for path in beside if path != inner][:200])
-    mention = re.compile(rf"""["'/]({names})["'/]|\b(import|from) ({names})\b""")
-    code = (file for file in files_below(inner) if is_program(file) or is_compiled(file))
-    return bool(names) and any(mention.search(text_of(file)) for file in code)
-
-
 def several(names: Sequence[str]) -> str:
     listed = ", ".join(map(portable_name, names[:8])) + ", ..." * (len(names) > 8)
     return (
-        f"it has several programs ({listed}); keep one, call the main file `bot` (as in bot.py), "
-        f'or add a {MANIFEST} with command = "..."'
+        f"it has several programs ({listed}); keep one, put a main file such as bot.py at its top, "
+        f'or say what runs in {MANIFEST}, with command = "..."'
     )
 
 
@@ -222,97 +242,86 @@ def can_start(path: Path) -> bool:
         return False
 
 
-def _prefer(choices: Sequence[T], *preferences: Callable[[T], object]) -> list[T]:
-    """Those that meet each preference in turn. One that none meets is passed over."""
-    left = list(choices)
-    for preferred in preferences:
-        if len(left) > 1:
-            left = [choice for choice in left if preferred(choice)] or left
-    return left
-
-
 def _entries(folder: Path) -> list[Path]:
     return [path for path in sorted(folder.iterdir()) if not is_hidden(path) or path.name == "__main__.py"]
 
 
-def _scripts(folder: Path) -> list[Path]:
-    """A compiled program counts only where it has come without sources."""
-    scripts = [path for path in _entries(folder) if is_program(path)]
-    if any(map(is_native, scripts)) and any(map(is_compiled, _compiled_along(folder))):
-        return [path for path in scripts if not is_native(path)]
-    return scripts
+def _programs_in(folder: Path, *, with_tools: bool = False) -> list[Path]:
+    """Those in the folder itself. What a compiler has made counts only where it has come without sources."""
+    found = [path for path in _entries(folder) if is_program(path) or can_start(path)]
+    made = {path for path in found if is_native(path) or path.suffix.lower() == ".jar"}
+    if made and any(map(is_compiled, _compiled_along(folder))):
+        found = [path for path in found if path not in made]
+    if with_tools:
+        return found
+    found = [path for path in found if not (is_tool(Path(path.name)) or only_defines(path))]
+    scripts = [path for path in found if path.suffix.lower() in NODE_SUFFIXES]
+    modules = {path for script in scripts for path in imported_by(script)}
+    return [path for path in found if path not in modules or "require.main" in text_of(path)]
 
 
-def _less_helpers(programs: Sequence[Path]) -> list[Path]:
-    """What another imports is its helper, unless it has a main name and a block that runs it by itself."""
-    helpers = {path for program in programs for path in imported_by(program)} if len(programs) > 1 else set()
-    return [
-        path
-        for path in programs
-        if path not in helpers
-        or (_has_main_name(path) and (is_compiled(path) or _RUNS_BY_ITSELF.search(text_of(path))))
-    ] or list(programs)
+def _less_tools(paths: Sequence[Path], folder: Path) -> list[Path]:
+    return [path for path in paths if not is_tool(path.relative_to(folder))] or list(paths)
 
 
-def _build_starts(folder: Path) -> list[Path]:
-    top = {path.name.lower(): path for path in _entries(folder) if path.is_file()}
-    if CARGO in top:
-        return [top[CARGO]]
-    files, makefiles = _compiled_along(folder), [top[name] for name in MAKEFILES if name in top][:1]
-    mains = [*filter(_is_main_source, files)] or [*filter(_is_main_source, top.values())]
-    if makefiles and any(path.suffix.lower() in C_SUFFIXES for path in mains):
-        return makefiles
-    starts = mains or [path for path in files if path.suffix.lower() == ".jar" and can_start(path)]
-    starts = _prefer(
-        [path for path in starts if "-wrapper" not in path.name],  # Gradle's and Maven's own.
-        lambda path: not _is_side(folder / path.relative_to(folder).parts[0]),
-        lambda path: not _TOOL.fullmatch(path.stem),
-        lambda path: "with-dependencies" in path.name,
-    )
-    return by_main_name(_less_helpers(starts)) or ([] if _scripts(folder) else makefiles)
+def _main_at(path: Path) -> Main:
+    return Main(path.parent, script=path.name) if is_program(path) else Main(path.parent, source=path.name)
+
+
+def _from(folder: Path, main: Main) -> Main:
+    """The same program, with all of a folder above it. One out of an archive stays as it is."""
+    if not main.folder.is_relative_to(folder) or _is_whole(main.folder):
+        return main
+    name = str(main.path.relative_to(folder))
+    return Main(folder, script=name) if main.script else Main(folder, source=name)
+
+
+def _needs_its_parent(main: Main, inner: Path) -> bool:
+    """Such as src/bot.py that reads data/ beside src/, or sources that are spread over folders."""
+    if not inner.is_dir():
+        return False
+    if main.script:
+        is_part = inner.name in _SOURCE_FOLDERS or _TOOL_FOLDER.fullmatch(inner.name)
+        return (
+            main.folder == inner and bool(is_part or "../" in text_of(main.path)) and _names_a_sibling(inner)
+        )
+    others = [
+        path for path in _compiled_along(inner.parent) if is_compiled(path) and inner not in path.parents
+    ]
+    is_spread = others and not any(map(_is_main_source, others))
+    return bool(inner.name in _SOURCE_FOLDERS or is_spread or _names_a_sibling(inner))
+
+
+def _names_a_sibling(inner: Path) -> bool:
+    beside = (path for path in _entries(inner.parent) if not os.path.lexists(inner / path.name))
+    names = "|".join([re.escape(portable_name(path.name)) for path in beside if path != inner][:200])
+    mention = re.compile(rf"""["'/]({names})["'/]|\b(import|from) ({names})\b""")
+    code = (file for file in files_below(inner) if is_program(file) or is_compiled(file))
+    return bool(names) and any(mention.search(text_of(file)) for file in code)
 
 
 def _compiled_along(folder: Path) -> list[Path]:
     return [path for path in files_below(folder) if is_compiled_along(str(path.relative_to(folder)))]
 
 
+def _is_whole(folder: Path) -> bool:
+    return bool(manifest_path(folder)) or _is_project(folder)
+
+
 def _is_project(folder: Path) -> bool:
     names = {path.name.lower() for path in _entries(folder)}
     if not names.isdisjoint(_PROJECT_FILES):
         return True
-    return not names.isdisjoint(MAKEFILES) and any(map(_is_c_program, _compiled_along(folder)))
+    return not names.isdisjoint(MAKEFILES) and any(p.name.lower() in MAKEFILES for p in build_starts(folder))
 
 
-def _places_with_code(folder: Path) -> list[Path]:
-    places = (path for path in _entries(folder) if path.is_dir() or is_archive(path))
-    new = (path for path in places if not (path.is_symlink() or _OLD_COPY.fullmatch(path.name)))
-    return list(filter(holds_code, new))
+def _cannot_run(path: Path) -> bool:
+    return is_misnamed(path.name) or path.suffix.lower() in (*COMPILED_SUFFIXES, *OTHER_SOURCE_SUFFIXES)
 
 
-def _holds_a_source(place: Path) -> bool:
-    """Rather than only what a compiler has made."""
-    sources = (
-        file for file in files_below(place) if not (is_native(file) or file.suffix in (".jar", ".exe"))
-    )
-    return is_archive(place) or any(map(holds_code, sources))
-
-
-def _is_bare_source(place: Path) -> bool:
-    """Sources to compile, with nothing that makes their folder a bot or a project by itself."""
-    files = list(files_below(place))
-    own = (MANIFEST, *_PROJECT_FILES, *MAKEFILES)
-    return any(map(is_compiled, files)) and not any(
-        file.name.lower() in own or (is_program(file) and not is_native(file)) for file in files
-    )
-
-
-def _has_main_file_below(place: Path) -> bool:
-    folders: Iterable[Path] = dict.fromkeys(file.parent for file in files_below(place))
-    return any(map(has_main_file, folders))
-
-
-def _is_side(path: Path) -> bool:
-    return bool(_SIDE_FOLDER.fullmatch(path.name)) and path.is_dir() and not manifest_path(path)
+def _rank(path: Path) -> tuple[bool, int, bool]:
+    """A script comes first, since it may be there to start the compiled program."""
+    return not is_program(path), MAIN_NAMES.index(path.stem.lower()), path.suffix.lower() != ".py"
 
 
 def _has_main_name(path: Path) -> bool:
@@ -321,7 +330,3 @@ def _has_main_name(path: Path) -> bool:
 
 def _is_main_source(path: Path) -> bool:
     return is_compiled(path) and has_main(text_of(path))
-
-
-def _is_c_program(path: Path) -> bool:
-    return path.suffix.lower() in C_SUFFIXES and _is_main_source(path)

@@ -8,32 +8,39 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Self
 
 from arena.core import UsageError
 from arena.hosting.finding.archives import unpack
+from arena.hosting.finding.choosing import MOST_TRIED, Trial, choose, untried
 from arena.hosting.finding.folders import BOTS_FOLDER, Location, location_at, scan, student_at
-from arena.hosting.finding.listing import Listing, portable_name, real
-from arena.hosting.finding.main_file import (
-    Main,
-    has_main_file,
-    holds_several,
-    is_part,
-    main_of,
-    names_a_sibling,
-    step_down,
-    why_no_bot,
-)
+from arena.hosting.finding.listing import Listing, files_below, portable_name, real
+from arena.hosting.finding.main_file import Main, Search, has_main_file, holds_several, several, why_no_bot
 from arena.hosting.finding.manifest import manifest_path
-from arena.hosting.finding.scripts import companions, is_archive, is_compiled, is_program, text_of
+from arena.hosting.finding.scripts import (
+    companions,
+    is_archive,
+    is_archive_name,
+    is_compiled,
+    is_program,
+    text_of,
+)
 from arena.hosting.finding.sites import Upload, is_paper, own_names, upload_at
-from arena.hosting.finding.snapshot import Bot, Snapshot, reading_a_bot, take_snapshot
+from arena.hosting.finding.snapshot import (
+    Bot,
+    Snapshot,
+    folder_snapshot,
+    reading_a_bot,
+    take_snapshot,
+    with_main,
+)
 from arena.hosting.scratch import remove_tree, scratch_folder
 
-_MOST_ARCHIVES = 3  # One inside another.
-_MOST_STEPS = 12
+_DEEPEST_ARCHIVE = 3  # One inside another.
+_MOST_ARCHIVES = 8  # Of one submission.
 _MOST_WRAPPERS = 4
 
 
@@ -41,13 +48,21 @@ class BotReader:
     """In a class's folder each entry is somebody else's, so an untrusted script there is only itself.
 
     The `classes` are known as such from the start, and every archive that a path leads into is one.
-    Without `classes`, all is one person's, as in a league's upload.
+    Without `classes`, all is one person's, as in a league's upload. The `staff` folders are closed to the
+    scripts outside them.
     """
 
     def __init__(
-        self, *, trusts: Callable[[Path], bool] = lambda _: False, classes: Iterable[Path] | None = None
+        self,
+        *,
+        trusts: Callable[[Path], bool] = lambda _: False,
+        classes: Iterable[Path] | None = None,
+        staff: Iterable[Path] = (),
+        trial: Trial = untried,
+        say: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self._trusts = trusts
+        self._trusts, self._trial, self._say = trusts, trial, say
+        self._staff = {real(folder) for folder in staff if folder.is_dir()} - {real(BOTS_FOLDER)}
         self._classes = set(map(real, classes or ())) - {real(BOTS_FOLDER)}
         self._has_one_owner = classes is None
         self._stack = ExitStack()
@@ -103,8 +118,8 @@ class BotReader:
                 return replace(location_at(place), path=path)
         return None
 
-    def take(self, location: Location) -> Bot:
-        """Raises UsageError if it is no usable bot."""
+    def take(self, location: Location, *, alone: bool = False) -> Bot:
+        """Raises UsageError if it is no usable bot. An untrusted script that is `alone` is only itself."""
         with reading_a_bot():
             places = [upload.path for upload in location.uploads] or [self._real(location.path)]
             place, confined = places[0], not self._trusts(location.path)
@@ -118,59 +133,82 @@ class BotReader:
             if confined and real(place.parent) in classes and any(map(Path.is_symlink, places)):
                 raise UsageError("it is a link, in a folder of bots; put its files there, or give --trust")
             origin = location.path
+            if location.uploads and not os.path.lexists(place):
+                raise UsageError(f"the export lists {place.name}, but has no such folder; export it again")
             if script := _lone_script(location.uploads):
-                snapshot = take_snapshot(script, confined=True, classes=classes)
+                snapshot = take_snapshot(script, confined=True, closed=classes)
                 origin = location.path.with_name(script.name)
             elif any(upload.own_name for upload in location.uploads) or len(places) > 1:
                 with self._new_folder() as folder:
                     _gather(location.uploads, folder, confined)
-                    snapshot, _ = self._take_nested(folder, confined)
+                    return replace(self._find_in(folder, location, confined), origin=str(origin))
             elif place.is_dir() or is_archive(place):
-                snapshot, found = self._take_nested(place, confined)
-                origin /= found.relative_to(place) if found.is_relative_to(place) else ""
+                return self._find_in(place, location, confined)
             elif is_program(place) or is_compiled(place) or place.suffix.lower() == ".jar":
                 if place.is_symlink() and companions(real(place)):  # Its modules lie where the link leads.
                     origin = place = real(place)
-                snapshot = take_snapshot(place, confined=confined, classes=classes)
+                closed = {*classes, *(self._staff - {real(place.parent)}), *[place.parent] * alone}
+                snapshot = take_snapshot(place, confined=confined, closed=closed)
             else:
                 raise UsageError(why_no_bot([place.name]))
-        _ = snapshot.manifest
         return Bot(location.name, snapshot, str(origin))
 
-    def _take_nested(self, top: Path, confined: bool) -> tuple[Snapshot, Path]:
-        """With the folder in which the bot was found."""
-        place, packed, main = top, 0, None
-        trail: list[str] = []
-        with ExitStack() as stack:
-            try:
-                for _ in range(_MOST_STEPS):
-                    if is_archive(place):
-                        packed += 1
-                        if packed > _MOST_ARCHIVES:
-                            raise UsageError(
-                                "it has archives in archives, too deep; pack the files themselves"
-                            )
-                        archive, place = place, stack.enter_context(self._new_folder())
-                        self._left_out |= unpack(archive, place).left_out
-                    inner = step_down(place)
-                    if inner is None or (main := _script_using_its_parent(inner)):
-                        break
-                    trail.append(portable_name(inner.name))
-                    place = inner
-                is_unpacked = self._scratch is not None and place.is_relative_to(self._scratch)
-                snapshot = take_snapshot(place, main=main, confined=confined or is_unpacked)
-            except UsageError as error:
-                where = "/".join(
-                    trail[:-1] if is_archive(place) or str(error).startswith(tuple(trail[-1:])) else trail
+    def _find_in(self, top: Path, location: Location, confined: bool) -> Bot:
+        """The bot anywhere in a folder or an archive."""
+        trails: dict[Path, tuple[str, ...]] = {} if is_archive(top) else {top: ()}  # To each unpacked folder.
+        problems: list[str] = []
+
+        def trail(path: Path) -> tuple[str, ...]:
+            home = next((each for each in trails if path.is_relative_to(each)), None)
+            return (*trails[home], *path.relative_to(home).parts) if home else ()
+
+        def name_of(path: Path) -> str:
+            return portable_name("/".join(trail(path)))
+
+        @cache
+        def opened(archive: Path) -> Path | None:
+            depth = is_archive(top) + sum(map(is_archive_name, trail(archive)))
+            if depth > _DEEPEST_ARCHIVE or len(trails) + len(problems) > _MOST_ARCHIVES:
+                problems.append(
+                    "it has too many archives, or archives in archives; pack the files themselves"
                 )
-                raise UsageError(f"in {where}, {error}" if where else str(error)) from None
-        lost = [
-            (str(path.relative_to(place)), what)
-            for path, what in self._left_out.items()
-            if path.is_relative_to(place)
-        ]
-        left_out = {**dict(lost[:100]), **snapshot.layout.left_out}
-        return replace(snapshot, layout=replace(snapshot.layout, left_out=left_out)), place
+                return None
+            folder = stack.enter_context(self._new_folder())
+            try:
+                self._left_out |= unpack(archive, folder).left_out
+            except UsageError as error:
+                problems.append(str(error))
+                return None
+            trails[folder] = trail(archive)
+            return folder
+
+        @cache
+        def files_of(folder: Path) -> Snapshot:
+            is_unpacked = self._scratch is not None and folder.is_relative_to(self._scratch)
+            files = folder_snapshot(folder, confined=confined or is_unpacked)
+            lost = [
+                (str(path.relative_to(folder)), what)
+                for path, what in self._left_out.items()
+                if path.is_relative_to(folder)
+            ]
+            left_out = {**dict(lost[:100]), **files.layout.left_out}
+            return replace(files, layout=replace(files.layout, left_out=left_out))
+
+        def bot_of(main: Main) -> Bot:
+            inner = main.folder.relative_to(top) if main.folder.is_relative_to(top) else ""
+            return Bot(location.name, with_main(files_of(main.folder), main), str(location.path / inner))
+
+        with ExitStack() as stack:
+            found = Search(opened).candidates(top)
+            if not found:
+                names = [
+                    name_of(file) for home in trails for file in files_below(home) if not is_archive(file)
+                ]
+                raise UsageError(problems[0] if problems else why_no_bot(names))
+            if sum(map(len, found)) > MOST_TRIED and len(found) > 1:
+                raise UsageError(several([name_of(candidate[0].path) for candidate in found]))
+            bots = [{name_of(main.path): bot_of(main) for main in each[:MOST_TRIED]} for each in found]
+        return choose(bots, self._trial, self._say)
 
     def _wrappers(self, path: Path) -> Iterator[Path]:
         """The path, and then each folder or archive that is the only submission in the one before."""
@@ -277,11 +315,3 @@ def _gather(uploads: Sequence[Upload], folder: Path, confined: bool) -> None:
             target = folder / name / path.relative_to(top)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(path, target)
-
-
-def _script_using_its_parent(inner: Path) -> Main | None:
-    """Such as src/bot.py, if it reads data/ beside src/. Its snapshot must then hold both."""
-    if not is_part(inner) or manifest_path(inner) or step_down(inner) or not names_a_sibling(inner):
-        return None
-    script = main_of(inner).script
-    return Main(f"{inner.name}/{script}", []) if script else None

@@ -4,12 +4,14 @@ import re
 import shlex
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath as Name
 
 from arena.core import UsageError
 from arena.hosting.finding.copying import runnable, stale_programs
-from arena.hosting.finding.main_file import CARGO, MAKEFILES, is_compiled_along, several, why_no_bot
+from arena.hosting.finding.listing import parents_of
+from arena.hosting.finding.main_file import CARGO, MAKEFILES, by_main_name, is_tool, several, why_no_bot
 from arena.hosting.finding.manifest import MANIFEST
 from arena.hosting.finding.scripts import (
     C_SUFFIXES,
@@ -30,12 +32,9 @@ _PROGRAM = f"{OUTPUT}/bot"
 _CLASSES = f"{OUTPUT}/classes"
 _BASH_ONLY = re.compile(r"(^|[;&|(])[ \t]*source\s", re.MULTILINE)
 _PLAIN_SH = ("sh", "/bin/sh")
-_COMPILES = re.compile(
-    r"(?<![\w.-])(cc|gcc|clang|[cg]\+\+|javac|rustc|go|cmake|mvnw?|gradlew?)(?![\w./])|\.(java|c|cpp)\b"
-)
-# Such as ./bot, "$HERE/bin/bot", or bin/bot at the start of a line.
-_OWN_PROGRAM = re.compile(
-    r"""(?m)(?:(?:(?<!\.)\.|[)}"]|\$\w+)/|^(?:exec )?(?=\w+/))(\w[\w/-]{0,99}(?:\.out|\.exe)?)(?![\w./-])"""
+_COMPILERS = re.compile(r"(cc|gcc|clang|(c|g|clang)\+\+)(-\d+)?|javac|rustc|go|cmake|mvnw?|gradlew?")
+_BEFORE_A_PROGRAM = re.compile(
+    r"(?s)exec|env|nice|time(out)?|stdbuf|(ba)?sh|if|then|else|do|[!{]|-.*|\d+|\w+=.*"
 )
 
 
@@ -51,41 +50,91 @@ def recipe_for(snapshot: Snapshot) -> Recipe:
     """Raises UsageError."""
     if snapshot.manifest.build:
         return replace(as_given(snapshot), build=_with_shell(snapshot.manifest.build, snapshot))
-    if snapshot.launch_text and snapshot.layout.sources:
+    if not snapshot.layout.sources:
+        return as_given(snapshot)
+    if snapshot.manifest.command or snapshot.script not in (
+        "",
+        *snapshot.layout.sources,
+        *stale_programs(snapshot),
+    ):
         return _built_for(as_given(snapshot), snapshot)
-    if snapshot.layout.sources:
-        return _from_sources(snapshot)
-    return as_given(snapshot)
+    return _from_sources(snapshot, snapshot.layout.sources)
 
 
 def _built_for(launch: Recipe, snapshot: Snapshot) -> Recipe:
-    """A command or a shell script finds, in the place of the program that it starts, one built afresh."""
-    text, start = snapshot.launch_text, snapshot.layout.sources[0].lower()
-    if _COMPILES.search(text) or start.endswith(".jar"):
+    """A command or a script finds, in the place of each program that it starts, one built afresh."""
+    sources, text, stale = snapshot.layout.sources, snapshot.launch_text, stale_programs(snapshot)
+    started = _programs_started(text)
+    commands = {Name(word).name for word in started}
+    if any(map(_COMPILERS.fullmatch, commands)):
         return launch
-    stale = stale_programs(snapshot)
-    folders = {str(parent) for name in snapshot.files for parent in Name(name).parents}
-    missing = set(_OWN_PROGRAM.findall(text)) - {*snapshot.files, *snapshot.layout.folders, *folders}
-    if start == CARGO:
-        build = ("cargo", "build", *["--release"] * ("release" in text))
-        return replace(launch, build=build) if re.search(r"\bcargo\b|target/", text) else launch
-    if start in MAKEFILES:
-        is_needed = stale or missing or snapshot.script or re.search(r"\bmake\b", text)
-        return replace(launch, build=_from_sources(snapshot).build) if is_needed else launch
-    if not (re.search(r"\bjava\b", text) if start.endswith(".java") else stale or missing):
+    if sources[0].lower() == CARGO and ("cargo" in commands or "target/" in text):
+        return replace(launch, build=("cargo", "build", *["--release"] * ("release" in text)))
+    if "java" in commands and (classes := [name for name in sources if name.endswith(".java")]):
+        return _java_built_for(launch, snapshot, classes)
+    code = (each for name, each in snapshot.files.items() if name.endswith((".py", *NODE_SUFFIXES)))
+    named = set(re.findall(r"[\w.+-]+", "\n".join([text, *map(source_text, code)])))
+    # A shell script may work out the program's name as it runs.
+    wanted = {name for name in stale if not name.endswith(".class")}
+    wanted = {name for name in wanted if Name(name).name in named or "$" in "".join(commands)}
+    own = (re.fullmatch(r"(?:\./|\$\w+/|(?=\w+/))(\w[\w/.+-]*)", word) for word in started)
+    wanted |= {found[1] for found in own if found and not _is_there(found[1], snapshot)}
+    if sources[0].lower() in MAKEFILES:
+        is_needed = wanted or "make" in commands or (snapshot.script and text)
+        return replace(launch, build=_from_sources(snapshot, sources).build) if is_needed else launch
+    steps: list[Sequence[str]] = []
+    for program in sorted(wanted) if is_compiled(Name(sources[0])) else ():
+        steps += [_from_sources(snapshot, _sources_of(program, sources)).build, *_copy(_PROGRAM, program)]
+    return replace(launch, build=_in_turn(*steps)) if steps else launch
+
+
+def _is_there(name: str, snapshot: Snapshot) -> bool:
+    """A virtual environment is, although no snapshot holds it."""
+    return name in snapshot.files or any(parent in snapshot.layout.left_out for parent in parents_of(name))
+
+
+def _sources_of(program: str, sources: Sequence[str]) -> list[str]:
+    """The one with its name, or else the only one."""
+    found = [name for name in sources if Name(name).stem.lower() == Name(program).stem.lower()]
+    found = found or [name for name in sources if not is_tool(Name(name))]
+    if len(found) != 1:
+        raise UsageError(
+            f"it starts {program}, which must be built from its source, and that could be none or any of "
+            f"{', '.join(sources[:8])}; give the source the program's name, or add a `build` to {MANIFEST}"
+        )
+    return found
+
+
+def _programs_started(text: str) -> list[str]:
+    """The first word of each command, as the shell splits them."""
+    text = re.sub(r"\$\([^()]*\)|\$\{[^{}]*\}|`[^`]*`", "$X", text[:20_000].replace("\\\n", " "))
+    words = shlex.shlex(re.sub(r"\d?>&[\d-]", "", text), posix=True, punctuation_chars=";&|()\n")
+    words.whitespace, words.whitespace_split, words.commenters = " \t\r", True, ""
+    found, is_first = [], True
+    with suppress(ValueError):  # A quote that is never closed, as in a here-document.
+        for word in words:
+            if word and not word.strip(";&|()\n"):
+                is_first = True
+            elif is_first and not _BEFORE_A_PROGRAM.fullmatch(word):
+                found.append(word)
+                is_first = False
+    return found
+
+
+def _java_built_for(launch: Recipe, snapshot: Snapshot, sources: Sequence[str]) -> Recipe:
+    text = snapshot.launch_text
+    named = [name for name in sources if Name(name).stem in re.findall(r"\w+", text)]
+    if any(Name(name).name in text for name in sources):  # `java Bot.java` compiles it.
         return launch
-    built = _from_sources(snapshot)
+    built = _from_sources(snapshot, named or [str(name) for name in by_main_name([*map(Name, sources)])])
+    main = built.command[-1].replace(".", "/") + ".class"
+    jars = [name for name in snapshot.files if re.search(rf"-jar\s+\S*{re.escape(Name(name).name)}", text)]
     steps: list[tuple[str, ...]]
-    if start.endswith(".java"):
-        main = built.command[-1].replace(".", "/") + ".class"
-        jars = [
-            name for name in snapshot.files if re.search(rf"-jar\s+\S*{re.escape(Name(name).name)}", text)
-        ]
-        steps = [("jar", "uf", f"./{jar}", "-C", _CLASSES, ".") for jar in jars if jar.endswith(".jar")]
-        roots = sorted(name.removesuffix(main) for name in stale if f"/{name}".endswith(f"/{main}"))
-        steps += [step for root in roots for step in _copy(f"{_CLASSES}/.", f"{root}.")]
-    else:
-        steps = [step for name in sorted(stale | missing) for step in _copy(_PROGRAM, name)]
+    steps = [("jar", "uf", f"./{jar}", "-C", _CLASSES, ".") for jar in jars if jar.endswith(".jar")]
+    stale = (name for name in stale_programs(snapshot) if f"/{name}".endswith(f"/{main}"))
+    steps += [
+        step for name in sorted(stale) for step in _copy(f"{_CLASSES}/.", f"{name.removesuffix(main)}.")
+    ]
     return replace(launch, build=_in_turn(built.build, *steps), renames=built.renames) if steps else built
 
 
@@ -149,15 +198,15 @@ def _script_command(snapshot: Snapshot) -> tuple[str, ...]:
     return (script,)
 
 
-def _from_sources(snapshot: Snapshot) -> Recipe:
-    if len(snapshot.layout.sources) > 1:
-        raise UsageError(several(snapshot.layout.sources))
-    [main] = snapshot.layout.sources
+def _from_sources(snapshot: Snapshot, starts: Sequence[str]) -> Recipe:
+    if len(starts) > 1:
+        raise UsageError(several(starts))
+    [main] = starts
     if main.lower() == CARGO:
         return Recipe(main, (), ("cargo", "build", "--release", "--target-dir", f"{OUTPUT}/target"))
     if main.lower() in MAKEFILES:
         return Recipe(main, (), ("make", "-f", main))
-    names = [name for name in snapshot.files if name == main or is_compiled_along(name)]
+    names = [name for name in snapshot.files if name == main or name in snapshot.layout.parts]
     texts = {name: source_text(snapshot.files[name]) for name in names if is_compiled(Name(name))}
     sources = {name: text for name, text in texts.items() if name == main or _is_part(name, text, texts)}
     match Name(main).suffix.lower():

@@ -20,9 +20,10 @@ COMPILED_SUFFIXES = (*C_SUFFIXES, ".go", ".java", ".rs")
 OTHER_SOURCE_SUFFIXES = (
     *(".cs", ".hs", ".ipynb", ".jl", ".kt", ".lua", ".php", ".pl", ".r", ".rb", ".swift", ".ts", ".exe"),
 )
-_LIBRARY_SUFFIXES = (".so", ".dylib", ".o", ".class", ".bak", ".orig")
+_LIBRARY_SUFFIXES = (".so", ".dylib", ".o", ".node", ".class", ".bak", ".orig")
 NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _MAX_SCANNED_BYTES = 4 << 20
 _MAIN = re.compile(r"\b(?:int|void|func|fn|auto|signed|int32_t)\s+main\s*\(|^main\s*\(", re.MULTILINE)
 _NODE_IMPORT = re.compile(r"""\b(?:require|import|from)[ (]{0,9}["'](\./[^"'\n]{1,200})["']""")
@@ -45,7 +46,11 @@ def is_shell_script(name: str, content: bytes) -> bool:
 
 
 def is_archive(path: Path) -> bool:
-    return path.suffix.lower() in ARCHIVE_SUFFIXES and path.is_file()
+    return is_archive_name(path.name) and path.is_file()
+
+
+def is_archive_name(name: str) -> bool:
+    return PurePath(name).suffix.lower() in ARCHIVE_SUFFIXES
 
 
 def head_of(path: Path, size: int = _MAX_SCANNED_BYTES) -> bytes:
@@ -82,6 +87,11 @@ def is_library(path: PurePath) -> bool:
     return path.suffix.lower() in _LIBRARY_SUFFIXES or ".so." in path.name
 
 
+def is_built_program(name: str, content: bytes) -> bool:
+    """A native program. Those of npm's packages are no part of what the bot's author wrote."""
+    return content.startswith(NATIVE_MAGIC) and not (is_library(PurePath(name)) or "node_modules/" in name)
+
+
 def is_program(path: Path) -> bool:
     suffix = path.suffix.lower()
     if not path.is_file() or is_library(path):
@@ -90,6 +100,21 @@ def is_program(path: Path) -> bool:
         return True
     head = head_of(path, 512)
     return head.startswith(NATIVE_MAGIC) or bool(shebang(head))
+
+
+def only_defines(script: Path) -> bool:
+    """Python's counterpart of a source with no `main`: outside its functions and classes it only assigns."""
+    tree = _parsed(text_of(script)) if script.suffix.lower() in PYTHON_SUFFIXES else None
+    unread: list[ast.AST] = list(tree.body) if tree else []
+    while unread:
+        node = unread.pop()
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            continue
+        if isinstance(node, ast.Expr | ast.Raise | ast.While) or getattr(node, "id", "") == "__name__":
+            return False
+        if not isinstance(node, _DEFINITIONS):
+            unread += ast.iter_child_nodes(node)
+    return tree is not None
 
 
 def companions(script: Path) -> set[Path]:
@@ -133,7 +158,7 @@ def _used_by(script: Path, home: Path) -> Iterator[tuple[Path, bool]]:
     source, suffix = text_of(script), script.suffix.lower()
     if suffix in PYTHON_SUFFIXES:
         modules, texts = _python_names(source)
-        beside = {_composed(entry.name): entry for entry in _entries(home)}
+        beside = {composed(entry.name): entry for entry in _entries(home)}
         for module in (name for name in modules - sys.stdlib_module_names if len(name) < 100):
             file, package = (beside.get(name, home / name) for name in (f"{module}.py", module))
             if file.is_file():
@@ -147,7 +172,7 @@ def _used_by(script: Path, home: Path) -> Iterator[tuple[Path, bool]]:
             texts |= {module + ending for ending in (".js", ".json", "/index.js")}
         if suffix in (*COMPILED_SUFFIXES, ".h", ".hpp"):
             yield from ((unit, True) for unit in _units(script, set(re.findall(r"\w+", source))))
-    parts = {_composed(part) for text in texts if len(text) < 300 for part in text.split("/")}
+    parts = {composed(part) for text in texts if len(text) < 300 for part in text.split("/")}
     for folder in {home, script.parent}:
         for path in _named(folder, parts):
             # To a compiler, another program is no part of this one, whatever a comment says.
@@ -173,7 +198,7 @@ def without_comments(source: str) -> str:
     return _NOT_CODE.sub(" ", source)
 
 
-def _composed(name: str) -> str:
+def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
@@ -187,7 +212,7 @@ def _entries(folder: Path) -> list[Path]:
 def _named(folder: Path, names: set[str], depth: int = 0) -> Iterator[Path]:
     """Files and folders whose every path part is named, since paths are often joined from pieces."""
     for entry in _entries(folder):
-        if _composed(entry.name) not in names:
+        if composed(entry.name) not in names:
             continue
         if entry.is_file():
             yield entry
@@ -196,12 +221,17 @@ def _named(folder: Path, names: set[str], depth: int = 0) -> Iterator[Path]:
             yield from _named(entry, names, depth + 1)
 
 
-def _python_names(source: str) -> tuple[set[str], set[str]]:
-    """The top-level modules that some source imports, and its strings."""
+def _parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
+            return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _python_names(source: str) -> tuple[set[str], set[str]]:
+    """The top-level modules that some source imports, and its strings."""
+    if (tree := _parsed(source)) is None:
         # It may be meant for a newer Python. If it is just broken, starting it will say so.
         imported = re.findall(r"^[ \t]*(?:import|from)\s+(\w+)", source, re.MULTILINE)
         return set(imported), set(re.findall(r"""["']([^"'\n]+)["']""", source))

@@ -24,7 +24,10 @@ def _brightspace_time(attempt: str) -> tuple[int, int, int, str, int]:
 
 
 class Site(NamedTuple):
-    """Of the pattern's groups, `own` is the student's name for a loose file, and `note` marks no upload."""
+    """Of the pattern's groups, `own` is the student's name for a loose file, and `note` marks no upload.
+
+    `lasting` stays when the student's name changes.
+    """
 
     title: str
     pattern: str  # Of FOLDER/ENTRY.
@@ -37,19 +40,22 @@ SITES = (
     Site("Moodle", r".*/(?P<name>.+?)_assignsubmission_(?:file|(?P<note>[a-z]+))(?:_(?P<own>.*))?", "{name}"),
     Site(
         "Blackboard",
-        r".*/[^_]+_(?P<login>.+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<own>.+)|(?P<note>\.txt))",
+        r".*/[^_]+(?:_\d+)*_(?P<login>.+?)_attempt_(?P<attempt>\d{4}(?:-\d\d){5})(?:_(?P<own>.+)|(?P<note>\.txt))",
         "{login}",
     ),
     Site(
         "Brightspace",
-        rf".*/(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<attempt>(?:{_MONTHS}) \d\d?, \d{{4}} \d{{3,4}} [AP]M)"
+        r".*/(?P<lasting>\d+)-\d+ - (?P<name>.+?) - "
+        rf"(?P<attempt>(?:{_MONTHS}) \d\d?, \d{{4}} \d{{3,4}} [AP]M)"
         r"(?: ?- (?P<own>.+))?",
-        "{name}_{id}",
+        "{name}_{lasting}",
         _brightspace_time,
     ),
     Site("Gradescope", r".*/(?P<name>submission_(?P<attempt>\d+))", "{name}", int),
     Site("GitHub Classroom", r"(?P<task>.+)-submissions/(?P<name>(?P=task)-.+)", "{name}"),
     Site("Canvas", rf".*/(?i:late_)?(?P<name>anon)_(?P<id>[^\W_]+)_{_CANVAS_UPLOAD}", "{name}_{id}"),
+    # A group, such as team_1.
+    Site("Canvas", rf".*/(?P<name>\D+_\d\d?)_(?i:late_)?(?P<id>\d{{3,}})_{_CANVAS_UPLOAD}", "{name}_{id}"),
     Site("Canvas", rf".*/(?P<name>.+?)_(?i:late_)?(?P<id>\d+)_{_CANVAS_UPLOAD}", "{name}_{id}"),
 )
 
@@ -62,6 +68,7 @@ class Upload(NamedTuple):
     own_name: str  # As the student named it. Empty for a folder that holds the student's files.
     is_note: bool  # A receipt, a comment, or a text that was typed into the site.
     number: int  # Canvas's, which rises with each upload.
+    lasting: str = ""
 
 
 def upload_at(path: Path) -> Upload | None:
@@ -74,7 +81,9 @@ def upload_at(path: Path) -> Upload | None:
             student = unicodedata.normalize("NFC", site.student.format_map(parts))
             own_name = parts["own"] or ("" if path.is_dir() else path.name)
             attempt, number = site.order(parts["attempt"]), int(parts["upload"] or 0)
-            return Upload(path, site.title, student, attempt, own_name, bool(parts["note"]), number)
+            return Upload(
+                path, site.title, student, attempt, own_name, bool(parts["note"]), number, parts["lasting"]
+            )
     return None
 
 
@@ -86,17 +95,28 @@ def attempts_in(entries: Sequence[Path]) -> dict[str, list[list[Upload]]]:
     if len(uploads) < len(others):  # A name such as net_512_1024_wide.py has Canvas's form by chance.
         uploads = [upload for upload in uploads if upload.site != "Canvas"]
     names = next((_gradescope_names(path) for path in entries if path.name == _GRADESCOPE_NAMES), {})
+    listed = (
+        upload_at(entries[0].with_name(name)) for name in names if re.fullmatch(r"submission_\d+", name)
+    )
+    uploads += [each._replace(own_name="") for each in listed if each and each.path not in named]
+    for first in sorted((each for each in uploads if each.lasting), key=lambda each: each.attempt):
+        names.setdefault(first.lasting, first.student)
     students: dict[str, dict[Any, list[Upload]]] = defaultdict(lambda: defaultdict(list))
     for upload in uploads:
-        students[names.get(upload.student, upload.student)][upload.site, upload.attempt].append(upload)
+        students[names.get(upload.lasting or upload.student, upload.student)][
+            upload.site, upload.attempt
+        ].append(upload)
     return {student: [attempts[key] for key in sorted(attempts)] for student, attempts in students.items()}
 
 
-def _gradescope_names(path: Path) -> Mapping[str, str]:
+def _gradescope_names(path: Path) -> dict[str, str]:
     import yaml
 
+    def field(person: Mapping[str, str], key: str) -> str:
+        return "" if person.get(key) in ("null", "~") else person.get(key, "")
+
     def name_of(person: Mapping[str, str]) -> str:
-        number = person.get(":sid") or person.get(":email", "").partition("@")[0]
+        number = field(person, ":sid") or field(person, ":email").partition("@")[0]
         return "_".join(filter(None, [person[":name"], number])).replace("/", "_")
 
     try:
@@ -110,7 +130,7 @@ def _gradescope_names(path: Path) -> Mapping[str, str]:
     counts = Counter(names.values())
     return {
         entry: unicodedata.normalize("NFC", name)
-        + f" ({entry})" * (counts[name] > 1 and not people[entry][0].get(":sid"))
+        + f" ({entry})" * (counts[name] > 1 and not field(people[entry][0], ":sid"))
         for entry, name in names.items()
     }
 

@@ -1,6 +1,7 @@
 """What went wrong with a bot, in words that its author can act on."""
 
 import re
+import shlex
 import signal
 import sys
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from arena.core.text import printable
+from arena.hosting.finding.layout import NEIGHBOUR
 from arena.hosting.process.bot_process import BotProcess
 from arena.hosting.process.causes import cause_in
 from arena.hosting.sandbox.denials import SHOW_RUNTIME, denial
@@ -52,9 +54,15 @@ def _fault(
     message = f"{_ending(exit_code, bot.launch.policy)} {when}"
     if stderr:
         message += f": {cause_in(stderr)}"
+    if note := left_out_note(bot.launch.left_out, stderr[-1500:]):
+        home = Path(shlex.split(bot.launch.trust_name or "''")[0]).parent
+        can_trust = note.endswith(NEIGHBOUR) and bot.launch.trust_name
+        trusted = shlex.quote(str(home)) if home.name else bot.launch.trust_name
+        return "crash", message + note + (
+            f", or give --trust {trusted} if it is your own" if can_trust else ""
+        )
     advice = _advice(bot, stderr[-1500:], exit_code)
-    message += f"; {advice}" if advice else ""
-    return "crash", message + left_out_note(bot.launch.left_out, stderr[-1500:])
+    return "crash", f"{message}; {advice}" if advice else message
 
 
 def left_out_note(left_out: Mapping[str, str], failure: str) -> str:

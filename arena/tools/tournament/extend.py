@@ -1,6 +1,6 @@
 """Adding rounds, time or late bots to a stored tournament."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ from arena.records.settings import (
     check_length,
     make_settings,
 )
-from arena.records.tournament import Tournament
+from arena.records.tournament import Entry, Tournament
 from arena.store.database import Store, open_store
 from arena.store.matches import rounds_begun
 from arena.store.names import entrants_in_run
@@ -94,8 +94,11 @@ def _admit_late(
     given = list(dict.fromkeys(absolute_paths(folders)))
     earlier = [folder for folder in run.folders if folder not in given]
     searched = [*(folder for folder in earlier if Path(folder).exists()), *given]
-    found = _latest([found for folder in searched for found in finder.in_folder(Path(folder))])
+    for folder in earlier:
+        finder.beside_class(Path(folder))
     playing = {entry.origin: entry.entrant for entry in run.playing()}
+    every = [found for folder in searched for found in finder.in_folder(Path(folder))]
+    found = _latest(_under_entered_names(every, playing))
     entrants = {entry.entrant for entry in run.playing()}
     named = [finder.find(str(bot), found) for bot in bots]
     newcomers: list[Submission] = []
@@ -127,13 +130,50 @@ def _admit_late(
     with open_roster(settings.with_fields(given), [*run.entries, *late], run.id) as roster:
         entries = roster.admit(late, run.tables)
     run.access = roster.access
+    run.folders = [*earlier, *given]
+    asked = {
+        each.entrant for each in late if each.named or any(map(each.location.path.is_relative_to, given))
+    }
+    entries = _less_barred(store, run, entries, asked, settings.say)
     run.enter(entries)
     refuse_shown_deals(store, run)
     save_admitted(store, entries, roster, settings.say)
     for entrant in dict.fromkeys(entry.entrant for entry in entries if entry.status != "failed"):
         beside = ", beside its earlier version" * any(each.name == entrant.name for each in entrants)
         settings.say(f"{entrant} joins tournament {run.id}{beside}.")
-    run.folders = [*earlier, *given]
+
+
+def _less_barred(
+    store: Store, run: Tournament, entries: Sequence[Entry], asked: Collection[Entrant], say: Say
+) -> list[Entry]:
+    """A late file that nobody named must not keep the others from playing on."""
+    barred = set()
+    for entrant in dict.fromkeys(entry.entrant for entry in entries if entry.entrant not in asked):
+        try:
+            refuse_shown_deals(
+                store, replace(run, entries=[each for each in entries if each.entrant == entrant])
+            )
+        except UsageError as error:
+            barred.add(entrant)
+            say(f"Warning: {entrant.name} is passed over, since {error}.")
+    return [entry for entry in entries if entry.entrant not in barred]
+
+
+def _under_entered_names(
+    submissions: Sequence[Submission], playing: Mapping[str, Entrant]
+) -> list[Submission]:
+    """A student is known by the course site's folder or number, whatever the name is in today's export."""
+    names = {}
+    for each in submissions:
+        for upload in each.location.uploads[:1]:
+            for origin, entrant in playing.items():
+                has_number = upload.lasting and entrant.name.endswith(f"_{upload.lasting}")
+                if has_number or Path(origin).name == upload.path.name:
+                    names[each.location.name] = entrant.name
+    return [
+        each.renamed(names.get(each.location.name, each.location.name)) if each.location.uploads else each
+        for each in submissions
+    ]
 
 
 def _latest(submissions: Sequence[Submission]) -> list[Submission]:

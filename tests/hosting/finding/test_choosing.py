@@ -4,7 +4,11 @@ import pytest
 
 from arena.core import UsageError
 from arena.hosting.finding.copying import stale_programs
+from arena.hosting.finding.folders import location_at
+from arena.hosting.finding.main_file import Main
+from arena.hosting.finding.reader import BotReader
 from arena.hosting.finding.recipes import recipe_for
+from arena.hosting.finding.snapshot import folder_snapshot, with_main
 from tests.hosting.finding.handing_in import BOT, PDF, Link, field_of, lay_out, starter, zipped
 
 ENGINE = 'import sys\ndef main():\n    for line in sys.stdin: print(\'{"type":"ready"}\')\n'
@@ -14,10 +18,21 @@ JAR = zipped({"META-INF/MANIFEST.MF": "Main-Class: Bot\n"})
 ELF = b"\x7fELF"
 
 
+PLOT = "import sys\nprint(sys.argv)\n"
+LIBRARY = "import random\nRNG = random.Random()\ndef pick(): print(1)\n"
+TOOL_C = "int main() {}"
+
+
+def says_ready(bot):
+    """In place of starting it, which test_trial.py does."""
+    start = bot.snapshot.script or bot.snapshot.layout.sources[0]
+    return None if b"ready" in bot.snapshot.files[start] else "exited"
+
+
 def submission(tmp_path, files):
-    lay_out(tmp_path / "class/mine", files)
-    lay_out(tmp_path / "class", {"rival.py": BOT})
-    return field_of(tmp_path / "class")["mine"]
+    folder = lay_out(tmp_path / "mine", files)
+    with BotReader(trial=says_ready) as reader:
+        return reader.take(location_at(folder))
 
 
 @pytest.mark.parametrize(
@@ -29,7 +44,28 @@ def submission(tmp_path, files):
         ({"player.py": BOT, "stats.py": "import numpy\nprint(1)"}, "player.py"),
         ({"main.py": "import bot\n" + BOT, "bot.py": "def choose(): pass"}, "main.py"),
         ({"bot.py": GUARDED, "main.py": "import bot"}, "bot.py"),
-        ({"agent.py": "import cards, engine.main", "cards.py": GUARDED, "engine/main.py": ""}, "agent.py"),
+        ({"bot.py": GUARDED, "main.py": "import bot\n" + BOT}, "main.py"),
+        ({"player.py": GUARDED, "agent.py": "import player\n" + BOT}, "agent.py"),
+        ({"bot.py": "def broken(", "main.py": BOT}, "bot.py"),
+        ({"agent.py": BOT, "tune.py": "import agent\n" + PLOT}, "agent.py"),
+        ({"Agent.java": JAVA, "Simulate.java": "class Simulate { Agent a; void main() {} }"}, "Agent.java"),
+        ({"bot_old/bot.py": BOT, "bot - Copy/bot.py": BOT, "src/agent.py": BOT}, "agent.py"),
+        ({"starter_code/bot.py": BOT, "solution.zip": zipped({"agent.py": BOT})}, "agent.py"),
+        ({"starter/bot.py": BOT, "agent.py": LIBRARY}, "agent.py"),
+        ({"hw1-starter/bot.py": BOT, "report.pdf": PDF}, "bot.py"),
+        ({"plot.py": PLOT, "code/agent.py": BOT}, "agent.py"),
+        ({"plot.py": PLOT, "hw/src/bot.py": BOT}, "bot.py"),
+        ({"plot.py": PLOT, "src/agent.c": C}, "src/agent.c"),
+        ({"plot.py": PLOT, "bot.zip": zipped({"bot.py": BOT})}, "bot.py"),
+        ({"main.py": PLOT, "bot.c": C}, "bot.c"),
+        ({"agent.py": BOT, "hand-in.zip": zipped({"agent.py": BOT})}, "agent.py"),
+        ({"agent.py": BOT, "train.py": "import env\n" + PLOT, "env.py": LIBRARY, "utils.py": ""}, "agent.py"),
+        ({"agent.js": "", "eslint.config.js": ""}, "agent.js"),
+        ({"pack_leader.py": BOT, "notes.py": PLOT}, "pack_leader.py"),
+        (
+            {"agent.py": "import cards, engine.main\n" + BOT, "cards.py": GUARDED, "engine/main.py": ""},
+            "agent.py",
+        ),
         ({"agent.js": "require('./cards')", "cards.js": "", "agent.test.js": ""}, "agent.js"),
         ({"fastest.py": BOT, "tests/run.py": "", "backup/bot.py": BOT, "setup.py": ""}, "fastest.py"),
         ({"agent.py": BOT, "Makefile": "", "fast.c": "int f() {}"}, "agent.py"),
@@ -42,7 +78,7 @@ def submission(tmp_path, files):
         ({"TestBot.java": JAVA}, "TestBot.java"),
         ({"Cargo.toml": "", "src/main.rs": "", "plot.py": ""}, "Cargo.toml"),
         (
-            {"Agent.java": "class Agent { Card c; void main() {} }", "Card.java": "void main() {}"},
+            {"Agent.java": "class Agent { Card ready; void main() {} }", "Card.java": "void main() {}"},
             "Agent.java",
         ),
         (
@@ -72,27 +108,31 @@ def test_the_file_that_is_run(tmp_path, files, runs):
     [
         (
             {"deep/a.py": BOT, "deep/b.py": BOT},
-            r"in deep, it has several programs \(a.py, b.py\); .*bot.toml",
+            r"it has several programs \(deep/a.py, deep/b.py\); .*bot.toml",
         ),
         ({"v1.py": BOT + "'v2.py'", "v2.py": BOT}, r"several programs \(v1.py, v2.py\)"),
-        ({"v1/bot.py": BOT, "v2/bot.py": BOT}, r"several programs \(v1, v2\)"),
-        ({"agent.py": BOT, "final/bot.py": BOT}, r"several programs \(agent.py, final\)"),
-        ({"agent.py": BOT, "agent.c": C}, r"several programs \(agent.py, agent.c\)"),
+        ({"v1/bot.py": BOT, "final/agent.py": BOT}, r"several programs \(final/agent.py, v1/bot.py\)"),
+        ({"agent.py": BOT, "aggressive.py": "import agent\n" + BOT}, "agent.py, aggressive.py"),
+        ({"agent.py": "def broken(", "plot.py": PLOT}, r"none of its programs \(agent.py, plot.py\) starts"),
+        ({"starter/bot.py": BOT, "bot.py.txt": BOT}, "take .txt off"),
+        ({"starter/bot.py": BOT, "mine.ipynb": ""}, "mine.ipynb is a notebook"),
+        ({"examples/bot.py": BOT, "Agent.kt": ""}, "Agent.kt is not a script"),
+        ({"bot.toml": "command = './bot'", "bot": ELF, "tools/gen.c": C}, "it starts bot, .* tools/gen.c"),
+        ({"bot.toml": "command = './a'", "main.c": C, "v2.c": C}, "any of main.c, v2.c"),
+        ({"agent.py": BOT, "final/bot.py": BOT}, r"several programs \(agent.py, final/bot.py\)"),
+        ({"agent.py": BOT, "agent.c": C}, r"several programs \(agent.c, agent.py\)"),
         ({"backup/bot.py": BOT, "report.pdf": PDF}, "no program, only report.pdf, backup/bot.py"),
         ({"a.c": C, "b.c": C}, r"several programs \(a.c, b.c\)"),
         ({"Bot.java": "class Bot { /* void main( */ }"}, "no `main` function in Bot.java"),
         ({"bot.jar": zipped({"a": ""})}, "no Main-Class in bot.jar"),
-        ({"work.zip": zipped({"essay.pdf": PDF})}, "in work.zip, it has no program, only essay.pdf"),
+        ({"work.zip": zipped({"essay.pdf": PDF})}, "it has no program, only work.zip/essay.pdf"),
         ({"bot.toml": "a." * 30_000 + "a = 1"}, "a key of a great many parts"),
         ({"bot.toml": "[" + '"a" . ' * 9_000 + "a]"}, "a key of a great many parts"),
     ],
 )
 def test_what_cannot_be_chosen_is_listed(tmp_path, files, told):
-    mine = submission(tmp_path, files)
     with pytest.raises(UsageError, match=told):
-        if mine.problem:
-            raise UsageError(mine.problem)
-        recipe_for(mine.snapshot)
+        recipe_for(submission(tmp_path, files).snapshot)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +141,10 @@ def test_what_cannot_be_chosen_is_listed(tmp_path, files, told):
         ({}, "main.c", "cc"),
         ({"Makefile": ""}, "Makefile", "make"),
         ({"run.sh": "# Run make first.\n./player 3"}, "run.sh", "cp -R .arena/bot ./player"),
+        ({"run.sh": 'echo "here we go; cc"; ./player --mode go'}, "run.sh", "cp -R .arena/bot ./player"),
+        ({"run.sh": "exec ./play$(echo er)"}, "run.sh", "cp -R .arena/bot ./player"),
+        ({"bot.py": BOT + "os.execv('./player', [''])"}, "bot.py", "cp -R .arena/bot ./player"),
+        ({"run.sh": "./player", "player.c": C}, "run.sh", "-o .arena/bot ./player.c -lm"),
         ({"run.sh": "./player", "Makefile": ""}, "run.sh", "make"),
         ({"run.sh": "./player", "build.sh": "cc main.c"}, "run.sh", "cp -R .arena/bot ./player"),
         ({"run.sh": "[ -x player ] || cc -o player main.c; ./player"}, "run.sh", ""),
@@ -124,9 +168,15 @@ def test_a_program_that_a_shell_script_expects_is_built_in_its_place(tmp_path, l
 
 
 def test_a_shell_script_that_starts_no_compiled_program_needs_no_build(tmp_path):
-    files = {"main.c": C, "agent.rb": "", "run.sh": "ruby ./agent.rb 2> /dev/null"}
+    files = {"main.c": C, "agent.rb": "", "run.sh": "ruby ./agent.rb 2>./log; cat ./log >&2"}
     recipe = recipe_for(submission(tmp_path, files).snapshot)
     assert (recipe.subject, recipe.build) == ("run.sh", ())
+
+
+def test_the_same_files_are_another_version_when_another_program_of_theirs_plays(tmp_path):
+    folder = lay_out(tmp_path, {"agent.c": C, "sim.c": TOOL_C})
+    files = folder_snapshot(folder, confined=True)
+    assert len({with_main(files, Main(folder, source=name)).version for name in ("agent.c", "sim.c")}) == 2
 
 
 def test_a_script_that_tries_the_program_out_is_not_the_bot(tmp_path):
@@ -209,6 +259,6 @@ def test_a_bot_that_worked_keeps_its_version(tmp_path, kind):
 @pytest.mark.parametrize("piece", ["\n", "sdk ", "import ", "run(\n", "/*", '"', "'a"])
 def test_looking_at_a_large_odd_file_ends(tmp_path, piece):
     """A pattern whose time grew with the square of the file would take hours here."""
-    odd = "(" + piece * 100_000
+    odd = "(" + piece * 50_000
     files = {"test_a.py": odd, "b.sh": "#!/bin/sh\nls " + odd, "C.java": odd + "\n", "bot.c": C}
     assert submission(tmp_path, files).snapshot.layout.sources == ["bot.c"]

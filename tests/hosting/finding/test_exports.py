@@ -279,3 +279,32 @@ def test_a_comment_does_not_make_a_rival_part_of_a_bot(tmp_path):
 def test_one_project_is_one_bot_and_no_field(tmp_path, files):
     [only] = found(lay_out(tmp_path, files), next(iter(files)).partition("/")[0])
     assert (only.location.name, only.problem) == ("mine", "")
+
+
+@pytest.mark.parametrize(
+    ("files", "plays"),
+    [
+        (["Fy_1_assignsubmission_file/bot.py", "Fy_1_assignsubmission_file/pyvenv.cfg"], {"Fy_1": True}),
+        (
+            ["Gi_1_assignsubmission_file/bot.pyc", "Hu_2_assignsubmission_file/bot.py~"],
+            {"Gi_1": False, "Hu_2": False},
+        ),
+        (["al_1_9001_bot.py", "bo_2_9002_bot.pyc"], {"al_1": True, "bo_2": False}),
+        (["al/bot.py", "al/pyvenv.cfg", "bo/bot.pyc"], {"al": True, "bo": False}),
+        (["team_1_4501_9005_bot.py", "team_1_4502_9006_bot.py"], {"team_1_4501": True, "team_1_4502": True}),
+        (["HW_1_alee_attempt_2031-05-01-10-52-33_bot.py"], {"alee": True}),
+        (
+            ["7-25 - Cy - Sep 25, 2031 803 PM/a.pdf", "7-25 - Cyrus - Sep 26, 2031 803 PM/bot.py"],
+            {"Cy_7": True},
+        ),
+    ],
+)
+def test_nobody_vanishes_from_a_zip_or_has_two_rows(tmp_path, files, plays):
+    field = field_of(FORMS["zip"](tmp_path, dict.fromkeys(files, BOT)))
+    assert {name: bool(each.snapshot) for name, each in field.items()} == plays
+
+
+def test_a_student_whom_gradescope_lists_has_a_row_with_no_folder_and_no_number(tmp_path):
+    names = "submission_1:\n  :submitters:\n  - :name: Di\n    :sid: null\n    :email: d@example.edu\n"
+    field = field_of(lay_out(tmp_path, {"submission_metadata.yml": names}))
+    assert "lists submission_1, but has no such folder" in field["Di_d"].problem

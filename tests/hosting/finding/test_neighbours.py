@@ -1,5 +1,6 @@
 """A script takes its helpers and its data, and is no way to anybody else's files."""
 
+import json
 import shutil
 
 import pytest
@@ -89,3 +90,38 @@ def test_a_link_in_a_class_leads_to_no_rival(tmp_path, link):
     [eve] = (each for name, each in field_of(tmp_path / "class").items() if name != "ben")
     assert "is a link" in eve.problem
     assert all(each.snapshot for each in field_of(tmp_path / "class", trusted=True).values())
+
+
+def test_beside_a_class_a_named_script_is_only_itself_unless_it_is_the_users_own(desk, monkeypatch):
+    monkeypatch.chdir(desk.path)
+    lay_out(desk.path, {"class/ana.py": BOT})
+    for home in ("late", "bots", "staff"):
+        lay_out(desk.path / home, MINE)
+    strangers, trusting = finder(), finder(trusted=True)
+    for each in (strangers, trusting):
+        each.in_folder(desk.path / "class")
+    assert list(strangers.find("late/mine.py").snapshot.files) == ["mine.py"]
+    own = (
+        strangers.find("bots/mine.py"),
+        *strangers.find_staff("staff/mine.py"),
+        trusting.find("late/mine.py"),
+    )
+    assert [set(each.snapshot.files) for each in own] == [set(MINE)] * 3
+
+
+def test_a_folder_of_fixed_opponents_is_closed_to_the_scripts_outside_it(desk):
+    lay_out(desk.path, {"zed.py": "'staff/mine.py'"})
+    staff = lay_out(desk.path / "staff", MINE)
+    with open_store(desk.db, create=True) as store:
+        access = json.dumps({"fields": [str(staff)]})
+        store.execute("INSERT INTO tournaments (access) VALUES (?)", [access])
+        assert files_of(desk.path / "zed.py", store=store) == {"zed.py"}
+        assert files_of(staff / "mine.py", store=store) == set(MINE)
+
+
+def test_a_script_that_misses_its_neighbour_is_told_the_cause_and_both_remedies(desk):
+    lay_out(desk.path / "dev", {"a.py": "import helper\n" + BOT, "b.py": "(", "helper.py": ""})
+    shown = desk.run("check", "dev", "--game", "fika", "--format", "json", code=1).stdout
+    reason = next(row["reason"] for row in json.loads(shown) if row["bot"] == "a").splitlines()[0]
+    assert "a folder of its own, or give --trust dev " in reason
+    assert "install" not in reason

@@ -2,20 +2,22 @@
 
 import json
 import sqlite3
+import subprocess
 import unicodedata
 from contextlib import closing
 
 import pytest
 from sqlite_utils import Database
 
-from arena.hosting.finding.copying import stale_programs
+from arena.hosting.finding.copying import stale_programs, write_snapshot
 from arena.hosting.finding.recipes import recipe_for
 from arena.hosting.finding.snapshot import Snapshot
 from arena.records.matches import Entrant
-from arena.store.bots import load_bot
+from arena.store.bots import load_bot, save_bot
 from arena.store.database import open_store
 from arena.store.migrations.schema import APPLICATION_ID, migrations
 from tests.hosting.finding.handing_in import BOT, as_bytes, field_of, lay_out, starter
+from tests.support import needs
 
 C, ELF = starter("c/bot.c"), b"\x7fELF"
 WIDE = BOT.encode("utf-16")
@@ -28,6 +30,12 @@ STORED = {
     "launched": ("run.sh", {"run.sh": "./a", "a": ELF, "main.c": C}, {"a": 1}),
     "made": ("run.sh", {"run.sh": "./a", "a": ELF, "main.c": C, "Makefile": ""}, {"a": 1}),
     "guessed": ("", {"agent.c": C, "tables.c": "int main() {}"}, {"agent.c": 1}),
+    "tested": ("", {"bot.c": C, "test_util.c": "int needed;"}, {"bot.c": 1}),
+    "two": (
+        "",
+        {"Makefile": "all: ; cc a.c -o a; cc b.c -o b", "a.c": "int main() {}", "b.c": C},
+        {"a.c": 1},
+    ),
     "loose": ("", {"bot.toml": "```\r\nCommand: node a.js\r\n```"}, None),
     "wide": ("bot.py", {"bot.py": WIDE}, None),
     "Ana Lee_101_assignsubmission_file": ("bot.py", {"bot.py": "1"}, None),
@@ -79,6 +87,27 @@ def test_a_stored_snapshot_is_built_and_started_as_it_was(store, name, runs, bui
     snapshot = load_bot(store, Entrant(name, snapshot_of(name).version)).snapshot
     recipe = recipe_for(snapshot)
     assert (recipe.subject, "".join(recipe.build[:1]), stale_programs(snapshot)) == (runs, build, stale)
+
+
+def stored(store, name):
+    return load_bot(store, Entrant(name, snapshot_of(name).version))
+
+
+def test_a_stored_version_is_built_from_the_same_files_even_when_it_is_handed_in_again(store, tmp_path):
+    again = field_of(lay_out(tmp_path / "tested", STORED["tested"][1]).parent)["tested"].bot
+    assert again.entrant == stored(store, "tested").entrant
+    save_bot(store, again)
+    assert "./test_util.c" in recipe_for(stored(store, "tested").snapshot).build
+
+
+@needs("make")
+@needs("cc")
+def test_of_two_programs_that_a_stored_makefile_makes_the_same_one_plays(store, tmp_path):
+    snapshot = stored(store, "two").snapshot
+    write_snapshot(snapshot, tmp_path)
+    recipe = recipe_for(snapshot)
+    subprocess.run(recipe.build, cwd=tmp_path, check=True)
+    assert (tmp_path / recipe.command[0]).resolve().name == "b"
 
 
 def test_a_script_in_an_old_working_copy_becomes_utf_8(store):

@@ -5,6 +5,7 @@ from collections import Counter
 
 from arena.games.registry import open_game
 from arena.records.replay import replay
+from tests.hosting.finding.handing_in import zipped
 from tests.support import bot_source, flat
 
 
@@ -36,6 +37,33 @@ def test_an_extension_plays_only_what_is_missing_and_ends_like_one_whole_run(des
     assert desk.outcome() == desk.outcome("whole.db")
 
 
+def test_a_late_file_after_feedback_is_passed_over_unless_it_is_named(desk):
+    desk.bot("class/ana.py")
+    desk.bot("staff/easy.py", salt=1)
+    desk.play("--bots", "class", "--against", "staff")
+    desk.run("report", "--feedback", "feedback")
+    desk.bot("class/late.py", salt=2)
+    assert "late is passed over" in desk.run("tournament", "--extend", 1, "--rounds", 2).stderr
+    assert Counter(bot for match in desk.matches() for bot in match.bots) == {"ana": 4, "easy": 4}
+    assert (
+        "shown these deals" in desk.run("tournament", "--extend", 1, "--with", "class/late.py", code=2).stderr
+    )
+
+
+def test_a_student_whose_name_differs_in_the_next_export_keeps_one_row(desk):
+    names = "submission_1:\n  :submitters:\n  - :name: Ana\n"
+    first = {
+        "submission_1/bot.py": bot_source(),
+        "7-25 - Cy - Sep 25, 2031 803 PM/bot.py": bot_source(salt=1),
+    }
+    second = {name.replace("Cy", "Cyrus"): text for name, text in first.items()}
+    desk.write("first.zip", zipped(first))
+    desk.write("second.zip", zipped(second | {"submission_metadata.yml": names}))
+    desk.play("--bots", "first.zip")
+    desk.run("tournament", "--extend", 1, "--bots", "second.zip")
+    assert set(desk.standings()) == {"submission_1", "Cy_7"}
+
+
 def test_one_runs_results_have_a_row_and_a_reason_for_every_submission(desk):
     desk.bot("one")
     desk.bot("two", salt=1)
@@ -46,7 +74,7 @@ def test_one_runs_results_have_a_row_and_a_reason_for_every_submission(desk):
     desk.write("bots/Main.java", "class Main {}")
     desk.write("bots/homework.zip", b"PK\3\4\0")
     desk.write("bots/undecided/a.py", bot_source())
-    desk.write("bots/undecided/b.py", bot_source())
+    desk.write("bots/undecided/b.py", bot_source(salt=1))
     desk.write("bots/manifest/bot.toml", "command = [")
     desk.write("bots/notepad/bot.toml.txt", "command = './bot'")
     shown = flat(desk.play("--seed", 2, rounds=3).stdout)

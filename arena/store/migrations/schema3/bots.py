@@ -35,9 +35,10 @@ _PLAIN_PUNCTUATION = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u3000\u
 # A bot's name was once the whole name that a course site gave its file or folder.
 _STUDENTS = (
     (r"(.+?)_assignsubmission_[a-z]+(?:_.*)?", r"\1"),
-    (r"[^_]+_(.+?)_attempt_\d{4}(?:-\d\d){5}_.+", r"\1"),
+    (r"[^_]+(?:_\d+)*_(.+?)_attempt_\d{4}(?:-\d\d){5}_.+", r"\1"),
     (r"(\d+)-\d+ - (.+?) - \w{3} \d\d?, \d{4} \d{3,4} [AP]M.*", r"\2_\1"),
     (r"(?i:late_)?(anon_[^\W_]+)_\d{4,}_.+", r"\1"),
+    (r"(\D+_\d\d?)_(?i:late_)?(\d{3,})_\d{4,}_.+", r"\1_\2"),
     (r"(.+?)_(?i:late_)?(\d+)_\d{4,}_.+", r"\1_\2"),
 )
 
@@ -57,6 +58,11 @@ def upgrade(db: Database) -> None:
             layout["sources"] = _built_from(
                 row["script"], files, {} if is_script else layout.get("times", {})
             )
+            if sources := layout["sources"]:
+                layout["parts"] = _parts(files)
+                if not row["script"] and not manifest and (made := _one_of_several_made(sources[0], files)):
+                    layout["manifest"] = made
+        layout.setdefault("sources", [])
         db.execute("UPDATE snapshots SET layout = ? WHERE version = ?", [json.dumps(layout), row["version"]])
         if not row["layout"] and row["script"].lower().endswith(".py"):
             _narrow_working_copies(db, row["version"], row["script"])
@@ -142,6 +148,40 @@ def _built_from(script: str, files: _Files, times: Mapping[str, int]) -> list[st
         if name != script
     )
     return start if is_made or not any(may_run) else []
+
+
+def _parts(files: _Files) -> list[str]:
+    inputs = (
+        name for name in files.names if name.lower().endswith((*_COMPILED, ".h", ".hpp", ".jar", "go.mod"))
+    )
+    return [
+        name
+        for name in inputs
+        if not (
+            _ASIDE.search(name)
+            or (name.lower().endswith(_COMPILED) and _TEST_SOURCE.search(_text(files[name])))
+        )
+    ]
+
+
+def _one_of_several_made(start: str, files: _Files) -> str:
+    """Of the programs that a Makefile made, the one with the word `ready` played. As a bot.toml."""
+    texts = (_text(files[name]) for name in files.names if name.lower().endswith(_C))
+    if (
+        start.lower() not in ("makefile", "gnumakefile")
+        or sum(bool(_MAIN.search(each)) for each in texts) < 2
+    ):
+        return ""
+    build = f"""make -f {start} || exit
+find . -type f -perm -100 ! -name '*.so*' | sort | while read -r file; do
+  [ "$(head -c 2 "$file")" = '#!' ] || echo "$file"
+done > .made
+narrow() {{ [ -s .left ] && mv .left .made; }}
+grep -iv test .made > .left; narrow
+while read -r file; do grep -l ready "$file"; done < .made > .left; narrow
+grep -E '/({"|".join(_USUAL_NAMES)})$' .made > .left; narrow
+ln -s "$(head -n 1 .made)" .bot"""
+    return f'build = {json.dumps(build)}\ncommand = "./.bot"\n'
 
 
 def _start(files: _Files) -> list[str]:
