@@ -9,6 +9,7 @@ from pathlib import Path
 from arena.core import UsageError
 from arena.core.errors import suggest
 from arena.core.text import loose_name, printable
+from arena.hosting.finding.choosing import Trial
 from arena.hosting.finding.folders import (
     BOTS_FOLDER,
     DEFAULT_OPPONENTS,
@@ -22,7 +23,6 @@ from arena.hosting.finding.scripts import composed
 from arena.hosting.finding.snapshot import Bot, Snapshot
 from arena.records.matches import Entrant
 from arena.records.params import Values, split_name, split_typed, with_values
-from arena.records.settings import Settings, make_settings
 from arena.store.bots import class_folders, load_bot, stored_names, stored_versions
 from arena.store.database import Store
 from arena.store.labels import labelled
@@ -62,14 +62,18 @@ class Finder:
         say: Callable[[str], None],
         *,
         trusts: Callable[[Path], bool] = lambda _: False,
-        settings: Settings | None = None,
+        fields: Sequence[str] = (),
+        trial: Trial | None = None,
     ) -> None:
+        """`fields` are this run's folders of bots. With no `trial`, a program counts if it has played."""
         self._store = store
         self._say = say
-        self._settings = (settings or make_settings(store.path, None)).with_fields(stored_fields(store))
-        staff = map(Path, self._settings.access.fields)
         self._reader = BotReader(
-            trusts=trusts, classes=class_folders(store), staff=staff, trial=self._trial, say=say
+            trusts=trusts,
+            classes=class_folders(store),
+            staff=map(Path, (*fields, *stored_fields(store))),
+            trial=trial or self._has_played,
+            say=say,
         )
         self._built_in = built_in()
         self._has_class = False
@@ -77,12 +81,10 @@ class Finder:
     def beside_class(self, folder: Path) -> None:
         """A script that is named from now on may be a late student's, so it is only itself."""
         self._has_class |= real(folder) != real(BOTS_FOLDER)
-        self._settings = self._settings.with_fields([folder])
 
-    def _trial(self, bot: Bot) -> str | None:
-        from arena.engine.entrants.trial import why_no_answer  # It needs a roster, which needs this module.
-
-        return why_no_answer(bot, self._settings)
+    def _has_played(self, bot: Bot) -> str | None:
+        versions = (each.entrant.version for each in stored_versions(self._store))
+        return None if bot.snapshot.version in versions else ""
 
     def in_folder(self, folder: Path, *, everything: bool = False, as_class: bool = True) -> list[Submission]:
         """The bots of a folder or an archive, less those that ask to be left out, unless `everything`."""

@@ -1,9 +1,10 @@
 """Seeing whether a program is a bot at all, where a submission has several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from arena.engine.entrants.preparation import open_roster
+from arena.engine.entrants.roster import Roster
 from arena.games.registry import game_names, make_table
 from arena.hosting.finding.snapshot import Bot
 from arena.hosting.process.parallel import in_parallel
@@ -12,7 +13,9 @@ from arena.records.matches import Table
 from arena.records.settings import Settings
 
 
-def why_no_answer(bot: Bot, settings: Settings) -> str | None:
+def why_no_answer(
+    open_roster: Callable[..., AbstractContextManager[Roster]], settings: Settings, bot: Bot
+) -> str | None:
     """None if it answers `hello` in some game. It may be any script, so it runs confined or not at all."""
     if not can_confine():
         return ""

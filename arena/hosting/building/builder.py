@@ -10,9 +10,9 @@ from pathlib import Path
 
 from arena.core.text import counted, printable
 from arena.hosting.finding.archives import HOSTS_ERRORS
+from arena.hosting.finding.layout import OUTPUT
 from arena.hosting.finding.listing import files_below
 from arena.hosting.finding.main_file import by_main_name, is_test
-from arena.hosting.finding.recipes import OUTPUT
 from arena.hosting.finding.scripts import is_program
 from arena.hosting.process.containment.cores import some_cores
 from arena.hosting.process.containment.outage import check_disks

@@ -21,7 +21,8 @@ from arena.hosting.building.builder import InstallError, executables_in, program
 from arena.hosting.building.launching import Surroundings
 from arena.hosting.building.working_copy import WorkingCopy
 from arena.hosting.finding.copying import write_snapshot
-from arena.hosting.finding.recipes import OUTPUT, Recipe, as_given, recipe_for
+from arena.hosting.finding.layout import OUTPUT
+from arena.hosting.finding.recipes import Recipe, as_given, recipe_for
 from arena.hosting.finding.snapshot import Bot
 from arena.hosting.process.containment.outage import check_disks
 from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor

@@ -10,9 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from arena.hosting.building.builder import InstallError
-from arena.hosting.finding.layout import ENVIRONMENT
+from arena.hosting.finding.layout import ENVIRONMENT, OUTPUT
 from arena.hosting.finding.listing import real
-from arena.hosting.finding.recipes import OUTPUT
 from arena.hosting.finding.snapshot import Bot
 
 PROGRAMS = f"{OUTPUT}/bin"

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+OUTPUT = ".arena"  # The folder of a working copy that holds what the arena adds.
+
 ENVIRONMENT = "a virtual environment"
 CACHE = "a cache or a build's output"
 OUTWARD_LINK = "a link that leads out of its folder"

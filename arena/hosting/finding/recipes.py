@@ -10,6 +10,7 @@ from pathlib import PurePosixPath as Name
 
 from arena.core import UsageError
 from arena.hosting.finding.copying import runnable, stale_programs
+from arena.hosting.finding.layout import OUTPUT
 from arena.hosting.finding.listing import parents_of
 from arena.hosting.finding.main_file import CARGO, MAKEFILES, by_main_name, is_tool, several, why_no_bot
 from arena.hosting.finding.manifest import MANIFEST
@@ -25,8 +26,6 @@ from arena.hosting.finding.scripts import (
     without_comments,
 )
 from arena.hosting.finding.snapshot import Snapshot
-
-OUTPUT = ".arena"  # The folder of a working copy that holds what the arena adds.
 
 _PROGRAM = f"{OUTPUT}/bot"
 _CLASSES = f"{OUTPUT}/classes"

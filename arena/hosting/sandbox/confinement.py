@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from arena.hosting.finding.recipes import OUTPUT
+from arena.hosting.finding.layout import OUTPUT
 from arena.hosting.sandbox import bubblewrap, landlock, seccomp
 from arena.hosting.sandbox.broker import Broker
 from arena.hosting.sandbox.caps import Caps

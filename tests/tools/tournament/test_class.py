@@ -41,7 +41,7 @@ def test_a_late_file_after_feedback_is_passed_over_unless_it_is_named(desk):
     desk.bot("class/ana.py")
     desk.bot("staff/easy.py", salt=1)
     desk.play("--bots", "class", "--against", "staff")
-    desk.run("report", "--feedback", "feedback")
+    desk.run("report", "--per-bot", "feedback")
     desk.bot("class/late.py", salt=2)
     assert "late is passed over" in desk.run("tournament", "--extend", 1, "--rounds", 2).stderr
     assert Counter(bot for match in desk.matches() for bot in match.bots) == {"ana": 4, "easy": 4}

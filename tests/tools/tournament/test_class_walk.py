@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shlex
+import shutil
 import zipfile
 
 import pytest
@@ -44,7 +45,10 @@ def test_the_walk_from_an_export_to_marks_and_feedback(desk):
     write_export(desk, handed_in)
     desk.bot("staff/headmistress.py", salt=9, top="print('a secret of the staff', file=sys.stderr)")
     desk.bot("staff/tutor.py", salt=8)
-    assert "24 matches replayed as stored" in follow(desk, walk)
+    marking, _, feedback = walk.partition("arena report")
+    follow(desk, marking)
+    shutil.copytree(desk.path / "results", desk.path / "before-feedback")
+    assert "24 matches replayed as stored" in follow(desk, f"arena report{feedback}")
 
     rows = {row["bot"]: row for row in csv.DictReader(io.StringIO((desk.path / "marks.csv").read_text()))}
     assert {name: row["status"] for name, row in rows.items()} == {
@@ -65,6 +69,8 @@ def test_the_walk_from_an_export_to_marks_and_feedback(desk):
         word in page for page in pages.values() for word in ("headmistress", "secret of the staff")
     )
 
+    shutil.rmtree(desk.path / "results")  # Feedback bars a resubmission from these deals.
+    (desk.path / "before-feedback").rename(desk.path / "results")
     write_export(desk, handed_in | {(CY, "bot.py"): bot_source(salt=3)})
     [first] = json.loads(desk.run("tournaments", "--format", "json").stdout)
     assert "12 new matches" in follow(desk, resubmission, first["seed"])
