@@ -11,6 +11,16 @@ from tests.support import wait_until
 
 PATIENT = ("--move-time", 60, "--startup-time", 60, "--jobs", 1)
 
+MOST_CONNECTIONS = 50
+
+# The server loads the game, and with it these lines. Bots of one strength would play 6,000 matches each.
+_SMALL_SCALE = f"""
+if connections := sys.modules.get("arena.league.web.connections"):
+    connections._MOST_CONNECTIONS = {MOST_CONNECTIONS}
+if matchmaker := sys.modules.get("arena.league.matchmaker"):
+    matchmaker.Rest.__new__.__defaults__ = tuple(matchmaker.Rest(fewest=150, most=150))
+"""
+
 
 class Answer(NamedTuple):
     status: int
@@ -34,7 +44,7 @@ def form(content, name="bot.py", field="file"):
 class Server:
     def __init__(self, desk, *arguments, members=(), game="quick", **popen):
         if game == "quick" and not (desk.path / "plugin").exists():
-            desk.write_game()
+            desk.write_game(top=_SMALL_SCALE)
         (desk.path / "bots").mkdir(exist_ok=True)
         self.desk = desk
         self.tokens = arena.add_members(members, db=desk.db) if members else {}

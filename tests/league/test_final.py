@@ -98,20 +98,26 @@ def test_a_seed_that_a_class_can_guess_or_that_had_shared_deals_is_pointed_out(s
 
 
 def test_other_limits_take_the_earlier_matches_out_of_every_rating(store):
-    league = Simulated(store)
+    def play():
+        league = Simulated(store)
 
-    async def story():
-        for name in ("ana", "bo"):
-            league.enter(name)
-        await league.until_rest()
-        await trio.sleep(1)
-        await league.standings.close()
+        async def story():
+            for name in ("ana", "bo"):
+                league.enter(name)
+            await league.until_rest()
+            await trio.sleep(1)
+            await league.standings.close()
 
-    league.during(story)
-    assert store.value("SELECT count(*) FROM leaderboard") == 2
+        league.during(story)
+        assert verify_ratings(store) == []
+        shown = store.execute("SELECT matches FROM leaderboard").fetchall()
+        assert shown == [(league.standings.boards[TABLE.id].matches,)] * 2 != [(0,)] * 2
+
+    play()
     open_league(store, LeagueSettings([TABLE], limits=Limits(memory=300 * MIB)), [])
     assert (store.value("SELECT count(*) FROM leaderboard"), verify_ratings(store)) == (0, [])
     assert store.value("SELECT count(*) > 0 AND NOT max(rated) FROM matches")
+    play()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="a league with members runs on Linux")

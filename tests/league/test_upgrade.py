@@ -79,7 +79,7 @@ def test_a_league_without_members_hides_nothing_and_has_no_deadline(desk):
 
 
 def test_a_name_that_was_given_out_again_gets_none_of_the_earlier_uploads(desk):
-    restore(desk, "UPDATE members SET added = '2099', removed = NULL WHERE name = 'ben';")
+    restore(desk, "UPDATE members SET removed = NULL WHERE name = 'ben';")
     assert [each.uploads for each in arena.read_members(db=desk.db)] == [2, 0, 1]
 
 
@@ -87,7 +87,8 @@ def test_a_name_that_was_given_out_again_gets_none_of_the_earlier_uploads(desk):
 def test_a_run_of_all_the_members_is_known_for_a_final(desk, entered, live):
     restore(
         desk,
-        f"""UPDATE members SET removed = NULL; UPDATE submissions SET status = 'live' WHERE bot = 'ben';
+        f"""UPDATE members SET removed = NULL;
+            UPDATE submissions SET status = 'live', reason = NULL WHERE bot = 'ben';
             CREATE TEMP TABLE run AS SELECT * FROM tournaments; UPDATE run SET id = 2, created = '2099';
             CREATE TEMP TABLE field AS SELECT * FROM entries WHERE bot IN ({entered});
             UPDATE field SET tournament = 2;

@@ -11,9 +11,8 @@ import pytest
 import arena
 from arena.league.client import MAX_UPLOAD
 from arena.league.members import remove_members
-from arena.league.web.connections import most_connections
 from arena.league.web.rules import rules_of
-from tests.league.serving import form
+from tests.league.serving import MOST_CONNECTIONS, form
 from tests.league.web.people import MARKUP, OWN_LOG, SOURCE
 from tests.support import bot_source, wait_until
 
@@ -172,7 +171,7 @@ def test_idle_and_half_finished_connections_starve_nobody(server):
         head += f"Content-Type: multipart/form-data; boundary=edge\r\nContent-Length: {len(body)}\r\n\r\n"
         slow = connection(head.encode() + body[:20])
         assert server.ask("/pulse").status == 204
-        idle = [connection(b"GET / HT" * (number % 2)) for number in range(most_connections() + 20)]
+        idle = [connection(b"GET / HT" * (number % 2)) for number in range(MOST_CONNECTIONS + 20)]
         assert json.loads(server.ask("/api/ratings").body)
         assert idle[0].recv(1) == b""
         slow.sendall(body[20:])

@@ -68,9 +68,15 @@ def _number_members(db: Database) -> None:
     db.table("members").create_index(["token_hash"], unique=True)
     db.execute("CREATE UNIQUE INDEX idx_members_name ON members (name) WHERE removed IS NULL")
     db.execute("ALTER TABLE submissions ADD COLUMN member INTEGER REFERENCES members (id)")
-    db.execute(  # A name that was given out again kept its row, with a later `added`.
-        f"""UPDATE submissions SET member = (SELECT id FROM members WHERE name = bot AND received >= added)
-            WHERE {_UPLOADED}"""
+    # A name that was given out again kept its row. The only trace of the removal is the reason of the upload
+    # that it retired, which ends with the date. Uploads up to then belong to no member of today.
+    db.execute(
+        f"""UPDATE submissions AS own SET member = (SELECT id FROM members WHERE name = own.bot)
+            WHERE {_UPLOADED} AND NOT EXISTS (
+                SELECT 1 FROM submissions AS last
+                WHERE last.bot = own.bot AND last.reason GLOB 'the organiser removed this member on *'
+                AND (own.id <= last.id
+                     OR own.status = 'rejected' AND date(own.received) <= substr(last.reason, -10)))"""
     )
 
 
