@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Literal
@@ -10,6 +11,7 @@ from arena.core.errors import UsageError
 from arena.engine.entrants.finder import Finder, Submission
 from arena.engine.entrants.naming import as_seats
 from arena.engine.entrants.roster import Roster
+from arena.engine.entrants.trial import why_no_answer
 from arena.engine.entrants.workspace import Workspace
 from arena.hosting.building.installer import Installer
 from arena.hosting.finding.folders import built_in
@@ -30,7 +32,9 @@ Place = Literal["scratch", "trial"] | int  # Leaves nothing; keeps its builds; o
 
 
 def finder_for(store: Store, settings: Settings) -> Finder:
-    return Finder(store, settings.say, trusts=trust_of(settings).covers)
+    trial = partial(why_no_answer, open_roster, settings)
+    trusts = trust_of(settings).covers
+    return Finder(store, settings.say, trusts=trusts, fields=settings.access.fields, trial=trial)
 
 
 @contextmanager

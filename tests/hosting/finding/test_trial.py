@@ -25,3 +25,9 @@ def test_only_a_bot_plays_and_a_stray_script_never_runs_with_the_users_rights(tm
         "ana plays code/agent.py, which answers `hello`, while plot.py"
     ]
     assert not (tmp_path / "touched").exists()
+
+
+@needs("sandbox")
+def test_a_command_tries_the_programs(desk):
+    lay_out(desk.path / "class", {"ana/agent.py": BOT, "ana/plot.py": "print(1)", "ben.py": BOT})
+    assert "ana plays agent.py" in desk.play("--bots", "class").stderr
