@@ -80,12 +80,10 @@ def _times(snapshot: Snapshot, *, rebuild: bool) -> Mapping[str, int]:
     With `rebuild`, whatever a compiler made is dated before its sources.
     """
     layout = snapshot.layout
-    if not layout.times:
-        return {}
     latest = int(time.time() * 1000) - 1000
-    ahead = min(max(max(layout.times.values()) - latest, 0), _DAY)
+    ahead = min(max(max(layout.times.values(), default=0) - latest, 0), _DAY)
     times = {name: min(max(changed - ahead, _DAY), latest) for name, changed in layout.times.items()}
-    earliest = min(times.values()) - 10_000
+    earliest = min(times.values(), default=latest) - 10_000
     built = (name for name, content in snapshot.files.items() if rebuild and _is_built(name, content))
     return times | dict.fromkeys(built, earliest)
 

@@ -13,12 +13,11 @@ from arena.hosting.finding.listing import portable_name, why_left_out
 from arena.hosting.finding.main_file import holds_code, is_misnamed
 from arena.hosting.finding.manifest import read_manifest
 from arena.hosting.finding.scripts import is_archive, is_compiled, is_hidden, is_program, neighbours
-from arena.hosting.finding.sites import Upload, attempts_in
+from arena.hosting.finding.sites import DOCUMENT_SUFFIXES, Upload, attempts_in
 
 BOTS_FOLDER = Path("bots")
 DEFAULT_OPPONENTS = ("random", "greedy")
 _BUILT_IN = ("random.py", "greedy", "mcts", "expert")
-_DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx", ".class")
 _ORGANISERS_OWN = re.compile(
     r"(readme|assignment|instructions|rules|rubric|marks|grades|feedback|notes|docs?|data|logs?|results?|reports?"
     r"|models?|weights|checkpoints|out|outputs?|tmp|temp|build|assets|replays|node_modules)([\W_].*|\d*)"
@@ -112,7 +111,7 @@ def _is_attempt(path: Path) -> bool:
         return False
     if path.is_dir():
         return not any(path.glob("*.db"))
-    return is_misnamed(path.name) or path.suffix.lower() in _DOCUMENT_SUFFIXES
+    return is_misnamed(path.name) or path.suffix.lower() in (*DOCUMENT_SUFFIXES, ".class")
 
 
 def _plays_by_default(path: Path) -> bool:

@@ -11,9 +11,10 @@ from arena.core import UsageError
 from arena.hosting.finding.listing import portable_name
 from arena.hosting.finding.scripts import head_of, text_of
 
+DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".pptx")
+
 _GRADESCOPE_NAMES = "submission_metadata.yml"
 _MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
-_PAPER_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".md", ".html", ".xlsx")
 # What Canvas adds to a file that is handed in again: a number, and from the eighth time a UUID.
 _AGAIN = re.compile(r"(?<=.)(-\d{1,2}|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})+(?=(\.tar)?\.\w+$|$)")
 
@@ -137,7 +138,9 @@ def _gradescope_names(path: Path) -> dict[str, str]:
 
 def is_paper(path: Path) -> bool:
     """Something to read, and no program."""
-    return path.suffix.lower() in _PAPER_SUFFIXES or path.stem.lower() == "readme"
+    return (
+        path.suffix.lower() in (*DOCUMENT_SUFFIXES, ".md", ".html", ".xlsx") or path.stem.lower() == "readme"
+    )
 
 
 def own_names(uploads: Sequence[Upload]) -> dict[str, Path]:

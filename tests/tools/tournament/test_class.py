@@ -101,8 +101,8 @@ def test_one_runs_results_have_a_row_and_a_reason_for_every_submission(desk):
 def test_one_seed_gives_the_same_results_at_any_jobs_and_hash_seed(desk):
     desk.bot("hasher", act="choice = hash(json.dumps(message['view'])) % len(message['legal'])")
     desk.bot("steady")
-    desk.play("--game", "all", "--jobs", 1, rounds=2, env={"PYTHONHASHSEED": "1"})
-    desk.play("--game", "all", "--jobs", 3, "--db", "b.db", rounds=2, env={"PYTHONHASHSEED": "2"})
+    desk.play("--game", "all", "--jobs", 1, env={"PYTHONHASHSEED": "1"})
+    desk.play("--game", "all", "--jobs", 2, "--db", "b.db", env={"PYTHONHASHSEED": "2"})
     assert desk.outcome() == desk.outcome("b.db")
     assert desk.ratings() == desk.ratings("--db", "b.db")
 
