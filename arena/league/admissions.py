@@ -140,7 +140,9 @@ class Admissions:
             file.parent.mkdir()
             with file.open("wb") as target:
                 await self._db.run(submissions.copy_upload, record.id, target)
-            submission = await trio.to_thread.run_sync(unpacked, record.bot, record.origin, file)
+            submission = await trio.to_thread.run_sync(
+                unpacked, record.bot, record.origin, file, self._field.settings
+            )
         if any(staff.name == record.bot for staff in self._field.run.against):
             return replace(submission, problem="a fixed opponent has your name; tell the organiser")
         return submission

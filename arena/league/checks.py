@@ -5,13 +5,16 @@ import zipfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
 from arena.core.errors import UsageError
 from arena.core.text import counted, printable
 from arena.engine.entrants.finder import Submission
+from arena.engine.entrants.preparation import open_roster
 from arena.engine.entrants.roster import Readiness, Roster
+from arena.engine.entrants.trial import why_no_answer
 from arena.games.registry import open_game
 from arena.hosting.finding.archives import unpack
 from arena.hosting.finding.folders import Location, location_at
@@ -23,6 +26,7 @@ from arena.league.client import NAMED_SCRIPT
 from arena.records.limits import MIB
 from arena.records.matches import Fault, Table
 from arena.records.seeds import checked_seed
+from arena.records.settings import Settings
 from arena.records.tournament import UPLOADED, Entry
 from arena.tools.check.run import Trial, play_deals
 from arena.views.matches import fault_text
@@ -53,7 +57,7 @@ def _plain(text: str) -> str:
     return re.sub(r"[^\w.+-]+", "_", text.encode()[:200].decode(errors="ignore"))
 
 
-def unpacked(member: str, origin: str, file: Path) -> Submission:
+def unpacked(member: str, origin: str, file: Path, settings: Settings) -> Submission:
     """The bot in an uploaded script or archive, which lies alone in its folder."""
     source = Location(member, Path(origin))
     try:
@@ -61,7 +65,7 @@ def unpacked(member: str, origin: str, file: Path) -> Submission:
             unpack(file, folder := file.with_name(f"{file.name}-files"))
             snapshot = take_snapshot(folder / script, confined=True)
         else:
-            with BotReader() as reader:
+            with BotReader(trial=partial(why_no_answer, open_roster, settings)) as reader:
                 snapshot = reader.take(location_at(file)).snapshot
     except UsageError as error:
         return Submission(source, None, printable(str(error).replace(f"{file.parent}/", "")))

@@ -37,7 +37,12 @@ def test_a_small_archive_that_unpacks_to_too_much_is_no_bot(tmp_path, monkeypatc
     with zipfile.ZipFile(tmp_path / "bot.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("bot.py", "print()\n")
         archive.writestr("weights", bytes(2 << 20))
-    assert "unpacks to more than 1 MiB" in unpacked("ana", "upload:ana/bot.zip", tmp_path / "bot.zip").problem
+    assert (
+        "unpacks to more than 1 MiB"
+        in unpacked(
+            "ana", "upload:ana/bot.zip", tmp_path / "bot.zip", make_settings(tmp_path / "db", None)
+        ).problem
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from arena.hosting.finding.folders import location_at
 from arena.hosting.finding.reader import BotReader
 from arena.league.checks import unpacked, upload_origin
 from arena.league.client import MAX_UPLOAD, packed, submit
+from arena.records.settings import make_settings
 from tests.support import bot_source
 
 
@@ -44,7 +45,9 @@ def test_the_script_that_was_named_plays_and_has_the_version_that_it_has_at_home
     script = desk.write(f"home/{name}", bot_source(top="import bot"))
     sent, content = packed(script)
     origin = upload_origin("ana", sent)
-    arrived = unpacked("ana", origin, desk.write(f"upload/{Path(origin).name}", content))
+    arrived = unpacked(
+        "ana", origin, desk.write(f"upload/{Path(origin).name}", content), make_settings(desk.db, None)
+    )
     with BotReader() as reader:
         at_home = reader.take(location_at(script)).snapshot
     assert (arrived.snapshot.script, arrived.snapshot.version) == (name, at_home.version)

@@ -78,6 +78,11 @@ def test_a_league_without_members_hides_nothing_and_has_no_deadline(desk):
     assert (settings.hiding, settings.close_at) == ([], None)
 
 
+def test_a_league_that_took_no_uploads_still_takes_none(desk):
+    restore(desk, "UPDATE tournaments SET sandbox = NULL;")
+    assert league_settings(desk.db).close_at is not None
+
+
 def test_a_name_that_was_given_out_again_gets_none_of_the_earlier_uploads(desk):
     restore(desk, "UPDATE members SET removed = NULL WHERE name = 'ben';")
     assert [each.uploads for each in arena.read_members(db=desk.db)] == [2, 0, 1]
@@ -107,9 +112,9 @@ def test_with_no_flag_it_goes_on_and_opens_nothing(course):
     assert "a note of ana" in server.ask("/me/uploads", member="ana").text
     assert server.ask("/bot?name=ana").text.count("<code>e27699</code>") == 1
     server.stop()
-    assert "uploads closed at" in server.said() and "boss as hidden-" in server.said()
+    assert "uploads closed at" not in server.said() and "boss as hidden-" in server.said()
 
-    server.restart("--close-at", "never", "--unhide", "open")
+    server.restart("--unhide", "open")
     assert server.upload("cy", bot_source())["status"] == "live"
     assert {"ana", "open"} < server.versions().keys() and not {"boss", "aide"} & server.versions().keys()
     server.stop()

@@ -121,7 +121,7 @@ def test_a_judge_that_fails_costs_only_the_hint(play, tmp_path):
     ("code", "cause"), [("{}['prize']", "KeyError"), ("time.sleep(600)", "the game's code ran")]
 )
 def test_a_game_that_raises_or_sleeps_is_named(desk, code, cause):
-    impatient = "import time\nfrom arena.hosting import stuck\nstuck.PATIENCE = 0.5\n"
+    impatient = "import time\nfrom arena.hosting.process import stuck\nstuck.PATIENCE = 0.5\n"
     desk.write_game(top=f"{impatient * ('sleep' in code)}OutbidState.apply = lambda *_: {code}")
     done = desk.run("play", "--game", "quick", typed="1\n", code=1)
     assert done.stderr.startswith(

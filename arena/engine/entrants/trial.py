@@ -21,7 +21,9 @@ def why_no_answer(
         return ""
     access = replace(settings.access, strict=True, trusted=frozenset())
     tables = [make_table(game) for game in game_names()]
-    with open_roster(replace(settings, access=access, say=lambda _: None), [bot], "scratch") as roster:
+    with open_roster(
+        replace(settings, access=access, trust=(), say=lambda _: None), [bot], "scratch"
+    ) as roster:
 
         def reasons(some: Sequence[Table]) -> list[str | None]:
             [found] = in_parallel(lambda each, *guards: roster.try_out(each, some, *guards), [bot], 1)

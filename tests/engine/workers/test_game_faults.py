@@ -13,7 +13,7 @@ BAD_ROUND = 15
 BAD_LUCK = deal_of(BAD_ROUND, "one", "two").chance().below(1000, "luck")
 IMPATIENT = """
 import time
-from arena.hosting import stuck
+from arena.hosting.process import stuck
 stuck.PATIENCE = 0.5
 """
 SPIN = "pathlib.Path('spinning').touch()\nwhile True: pass"

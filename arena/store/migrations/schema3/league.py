@@ -95,7 +95,7 @@ def _mark_finals(db: Database) -> None:
 
 
 def _settings(db: Database, league: int, opponents: set[str]) -> dict[str, Any]:
-    """Schema 2 stored no deadline and no hidden bots, so with members, uploads close and own bots hide."""
+    """Schema 2 stored no deadline and no hidden bots, and what is once shown cannot be taken back."""
     own = list(db.query(f"SELECT bot, origin, status FROM submissions WHERE NOT {_UPLOADED} ORDER BY id"))
     live = {row["bot"]: _as_typed(row["bot"], row["origin"]) for row in own if row["status"] == "live"}
     field = [typed for name, typed in live.items() if name not in opponents]
@@ -106,6 +106,9 @@ def _settings(db: Database, league: int, opponents: set[str]) -> dict[str, Any]:
             each for each in field if each not in _DEFAULT_FIELD and str(PurePath(each).parent) not in folders
         ]
     has_members = db.table("members").count > 0
+    [took_uploads] = db.execute(
+        "SELECT json_extract(access, '$.strict') FROM tournaments WHERE id = ?", [league]
+    ).fetchone()
     hidden = dict.fromkeys((row["bot"], row["origin"]) for row in own if row["bot"] not in _DEFAULT_FIELD)
     return {
         "tables": _tables(db, league),
@@ -115,7 +118,7 @@ def _settings(db: Database, league: int, opponents: set[str]) -> dict[str, Any]:
         "against": [typed for name, typed in live.items() if name in opponents],
         "hiding": [[name, origin, True] for name, origin in hidden if has_members],
         "uploads_an_hour": 20,
-        "close_at": datetime.now(UTC).isoformat() if has_members else None,
+        "close_at": datetime.now(UTC).isoformat() if has_members and not took_uploads else None,
     }
 
 
