@@ -60,7 +60,7 @@ class _Sheet:
 
 
 def read_marks(game: str = "all", *, tournament: int | str = "last", db: AnyPath = DB) -> list[Mark]:
-    """A row for each submission, the best first. See `arena marks`."""
+    """A row for each submission, the best first, and replaced versions after the rest. See `arena marks`."""
     with open_store(Path(db)) as store:
         return marks_of(store, run_to_mark(store, tournament), stored_game(store, game))
 
