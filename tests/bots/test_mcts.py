@@ -13,21 +13,15 @@ from tests.sdk.conversation import ACT, HELLO, START, converse
 
 # By seats, fewest first. A change to any of these changes how mcts plays under the same version.
 STEP_COSTS = {
-    ("dice-girls", "three-set"): [77.21008403361344],
-    ("dice-girls", "basic"): [
-        102.385,
-        104.68544600938966,
-        104.39366515837104,
-        108.00975609756098,
-        112.36057692307692,
-    ],
-    ("dice-girls", "draft"): [75.27853881278538, 73.28251121076234],
-    ("dicy-cards", "A"): [11.383720930232558, 6.3352272727272725, 5.862453531598513],
-    ("dicy-cards", "B"): [8.69758064516129, 7.411214953271028, 8.910891089108912],
-    ("dicy-cards", "C"): [10.74235807860262, 8.984848484848484, 9.03688524590164],
-    ("dicy-cards", "D"): [8.559322033898304, 8.876651982378855, 9.928853754940711],
-    ("dicy-cards", "random"): [11.620833333333334, 8.38671875, 7.846846846846847],
-    ("fika", "standard"): [25.03030303030303],
+    ("dice-girls", "three-set"): [77],
+    ("dice-girls", "basic"): [102, 105, 104, 108, 112],
+    ("dice-girls", "draft"): [75, 73],
+    ("dicy-cards", "A"): [11, 6, 6],
+    ("dicy-cards", "B"): [9, 7, 9],
+    ("dicy-cards", "C"): [11, 9, 9],
+    ("dicy-cards", "D"): [9, 9, 10],
+    ("dicy-cards", "random"): [12, 8, 8],
+    ("fika", "standard"): [25],
 }
 
 
