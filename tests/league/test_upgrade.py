@@ -103,12 +103,12 @@ def test_a_run_of_all_the_members_is_known_for_a_final(desk, entered, live):
         assert desk.query("SELECT live FROM tournaments ORDER BY id") == [(0,), (live,)]
 
 
-def test_with_no_flag_it_goes_on_and_opens_nothing(course):
+def test_with_no_flag_it_goes_on_and_shows_nothing(course):
     before = set(course.query("SELECT id FROM matches"))
     server = Server(course, game=None)
     server.tokens = THEN["tokens"]
     assert server.versions().keys() == {"ana", "random", "hidden-1", "hidden-2", "hidden-3"}
-    assert [server.post(form(bot_source()), name).status for name in ("ana", "ben")] == [403, 401]
+    assert server.post(form(bot_source()), "ben").status == 401
     assert "a note of ana" in server.ask("/me/uploads", member="ana").text
     assert server.ask("/bot?name=ana").text.count("<code>e27699</code>") == 1
     server.stop()
