@@ -120,6 +120,7 @@ def _main():
     _preload("arena")
     for name in _LARGE:
         del sys.modules[name]
+    import_module("arena.store.database").empty_database()
     gc.freeze()
     pipes, arguments, folder, environment = _serve(int(sys.argv[1]))
     for number, pipe in enumerate(pipes):

@@ -5,6 +5,7 @@ import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from arena.core.errors import ArenaError, UsageError
@@ -39,11 +40,22 @@ def open_store(path: Path, *, create: bool = False) -> Iterator[Store]:
 def open_if_there(path: Path) -> Iterator[Store]:
     """For looking things up before a run is sure to start: no file reads as an empty database."""
     if _is_blank(path):
-        with closing(sqlite3.connect(":memory:")) as connection, _prepared(connection, path, False) as store:
-            yield store
+        with closing(sqlite3.connect(":memory:")) as connection:
+            connection.executescript(empty_database())
+            yield Store(connection, path)
     else:
         with open_store(path) as store:
             yield store
+
+
+@cache
+def empty_database() -> str:
+    """As SQL. It is made once, since migrating takes longer than a short run plays."""
+    with closing(sqlite3.connect(":memory:")) as connection:
+        _migrate(Store(connection, Path()))
+        return "".join(
+            f"{sql};" for (sql,) in connection.execute("SELECT sql FROM sqlite_master WHERE sql != ''")
+        )
 
 
 def _is_blank(path: Path) -> bool:
