@@ -9,6 +9,7 @@ from itertools import pairwise
 import pytest
 
 from tests.support import Desk
+from tests.tools.shell_bots import shell_bot
 
 FIKA = ("--game", "fika")
 KIT_BOT = """\
@@ -26,7 +27,7 @@ def tournament(tmp_path_factory):
     """The folder in which it was played, and a copy of that."""
     with Desk(tmp_path_factory.mktemp("played")) as desk:
         desk.bot("mine", salt=1)
-        desk.run("tournament", *FIKA, "--rounds", 3, "--seed", 1)
+        desk.run("tournament", *FIKA, "--rounds", 3, "--seed", 1, "--jobs", 1)
         first = next(match for match in desk.export() if match["bots"] == ["mine", "greedy"])
     return desk.path, shutil.copytree(desk.path, tmp_path_factory.mktemp("kept") / "copy"), first
 
@@ -100,7 +101,7 @@ def test_match_tells_the_moves_with_the_bots_stderr_and_is_not_rated(desk):
 
 
 def test_matches_filters(desk, played):
-    desk.bot("wild", act="choice = 999")
+    shell_bot(desk, "wild", act="choice=999")
     desk.run("tournament", *FIKA, "--rounds", 1, "--bot", "wild", "--bot", "mine", "--jobs", 1)
 
     def found(*filters):
@@ -158,7 +159,8 @@ def test_debug_stops_in_pdb_and_breakpoint_works(desk, played):
 
 
 def test_compare_decides_and_gates(desk, played):
-    desk.bot("mine", act="choice = 999")
+    (desk.path / "bots/mine.py").unlink()
+    shell_bot(desk, "mine", act="choice=999")
     arguments = ("compare", "mine", "mine@previous", *FIKA, "--seed", 1, "--format", "json")
     result = json.loads(desk.run(*arguments, "--require", "not-worse", code=1).stdout)
     assert (result["verdict"], result["score"], result["new_faults"]) == ("worse", 0, result["matches"])
@@ -167,13 +169,13 @@ def test_compare_decides_and_gates(desk, played):
     assert sum(not match["rated"] for match in stored) == result["matches"]
     assert json.loads(desk.run(*arguments, "--jobs", 1).stdout) == result | {"experiment": 2, "require": None}
     assert desk.export() == stored
-    assert (
-        "better:" in desk.run("compare", "greedy", "random", *FIKA, "--seed", 1, "--require", "better").stdout
-    )
+    won = desk.run("compare", "random", "mine", *FIKA, "--seed", 1, "--jobs", 1, "--require", "better")
+    assert "better:" in won.stdout
 
 
 def test_compare_says_equal_or_how_much_more_it_would_take(desk):
-    arguments = ("compare", "random", "random", *FIKA, "--seed", 1, "--jobs", 1)
+    desk.write_game()
+    arguments = ("compare", "random", "random", "--game", "quick", "--seed", 1, "--jobs", 1)
     assert "undecided: it would take about" in desk.run(*arguments, "--max-rounds", 3).stdout
     assert "equal:" in desk.run(*arguments, "--margin", 0.2).stdout
 

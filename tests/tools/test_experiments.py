@@ -2,13 +2,13 @@
 
 import json
 import signal
-from textwrap import indent
 
 import pytest
 
 import arena
 from arena.tools.results.reading import search_matches
 from tests.support import flat, needs, wait_until
+from tests.tools.shell_bots import shell_bot, wait_at
 
 QUICK = ("--game", "quick", "--move-time", 60, "--startup-time", 60, "--seed", 1)
 # It plays at random, or as often as `care` says, bids its card that is nearest to the prize.
@@ -19,6 +19,17 @@ KNOBS = {
         print("told", json.dumps(message["params"]), file=sys.stderr)
     """,
     "act": "if random.random() < care: choice = 0",
+}
+DECLARED = {name: {"default": 0.2, "min": 0, "max": 1} for name in ("care", "spare")}
+# The same for a shell, which has only whole numbers: its `care` is in thousandths.
+SHELL_KNOBS = {
+    "hello": f"""
+        ready='{json.dumps({"type": "ready", "params": DECLARED})}'
+        case $line in *'"care":'*) care=${{line#*'"care":'}};; *) care=0.2;; esac
+        care=$(printf %.3f "${{care%%[!0-9.e-]*}}")
+        care=$((1${{care%.*}}${{care#*.}} - 10000))
+    """,
+    "act": "roll; [ $luck -ge $care ] || choice=0",
 }
 
 
@@ -36,7 +47,7 @@ def test_values_make_an_entrant_that_resumes_replays_and_debugs(knobs):
     knobs.bot("bots/odd:care=1.py", **KNOBS)
     bots = ["built:spare=0,care=1.0", "built:care=.5", "built", "bots/odd:care=1.py"]
     knobs.play(*(word for bot in bots for word in ("--bot", bot)))
-    knobs.run("tournament", "--extend", "last", "--rounds", 2)
+    knobs.run("tournament", "--extend", "last", "--rounds", 2, "--jobs", 1)
     told = {name: knobs.run("logs", name).stdout.splitlines()[0] for name in knobs.standings()}
     assert told == {
         "built:care=1,spare=0": 'told {"care": 1, "spare": 0}',
@@ -84,16 +95,15 @@ def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
     ],
     ids=["tune", "compare"],
 )
-def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, gate, command, stop):
+def test_a_stopped_experiment_resumes_to_the_unbroken_result(desk, gate, command, stop):
+    desk.write_game()
     # A comparison is held in one match, of its last round, so that the other worker plays whole rounds.
-    knobs.bot("mine", **KNOBS, start="if care != 1:" + indent(gate.code, " "))
-    whole = json.loads(
-        knobs.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 1).stdout
-    )
-    deals = sorted((match.deal for match in knobs.matches("whole.db")), key=lambda deal: deal.round)
+    shell_bot(desk, "mine", **SHELL_KNOBS, start=f"[ $care = 1000 ] || {wait_at(gate)}")
+    whole = json.loads(desk.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 1).stdout)
+    deals = sorted((match.deal for match in desk.matches("whole.db")), key=lambda deal: deal.round)
     gate.shut(deals[-1 if command[0] == "compare" else len(deals) // 3].bot_seed(1))
-    running = knobs.start(*command, *QUICK, *gate.flags, "--jobs", 2)
-    wait_until(lambda: knobs.stored() and gate.waiting(knobs))
+    running = desk.start(*command, *QUICK, *gate.flags, "--jobs", 2)
+    wait_until(lambda: desk.stored() and gate.waiting(desk))
     if stop == signal.SIGINT:
         assert any("95% range" in line for line in running.stderr)
     running.send_signal(stop)
@@ -101,51 +111,56 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(knobs, gate, comman
     if stop == signal.SIGINT:
         assert (running.returncode, "95% range" in flat(shown), "arena resume" in said) == (130, True, True)
     gate.open()
-    knobs.write("bots/mine.py", "edited since")
-    resumed = knobs.run("resume", "--format", "json")
+    desk.write("bots/mine.sh", "edited since")
+    resumed = desk.run("resume", "--format", "json", "--jobs", 1)
     assert json.loads(resumed.stdout) == whole
     if command[0] == "tune":
         assert f"The tuned bot is mine@{whole['version']}" in resumed.stderr
-    assert sorted(match.id for match in knobs.matches()) == sorted(
-        match.id for match in knobs.matches("whole.db")
+    assert sorted(match.id for match in desk.matches()) == sorted(
+        match.id for match in desk.matches("whole.db")
     )
     assert whole.get("idle", ["spare"]) == ["spare"]
     assert [each["bot"] for each in whole.get("opponents", [{"bot": "random"}])] == ["random"]
-    assert (arena.read_ratings(db=knobs.db), arena.resume_experiment(db=knobs.db)) == ([], None)
+    assert (arena.read_ratings(db=desk.db), arena.resume_experiment(db=desk.db)) == ([], None)
 
 
 @pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (100, "equal", 0)])
-def test_a_resumed_comparison_exits_as_require_says(knobs, gate, rounds, verdict, code):
-    knobs.bot("mine", start=gate.code)
-    knobs.bot("twin")
+def test_a_resumed_comparison_exits_as_require_says(desk, gate, rounds, verdict, code):
+    desk.write_game()
+    shell_bot(desk, "mine", start=wait_at(gate))
+    shell_bot(desk, "twin")
     command = ("compare", "mine", "twin", *QUICK, "--require", "not-worse", "--margin", 0.2)
     command += ("--max-rounds", rounds, "--jobs", 1)
-    whole = knobs.run(*command, "--format", "json", "--db", "whole.db", code=code).stdout
-    gate.shut(knobs.matches("whole.db")[-1].deal.bot_seed(0))
-    running = knobs.start(*command, *gate.flags)
-    wait_until(lambda: knobs.stored() and gate.waiting(knobs))
+    whole = desk.run(*command, "--format", "json", "--db", "whole.db", code=code).stdout
+    gate.shut(desk.matches("whole.db")[-1].deal.bot_seed(0))
+    running = desk.start(*command, *gate.flags)
+    wait_until(lambda: desk.stored() and gate.waiting(desk))
     running.kill()
     running.communicate()
     gate.open()
-    assert knobs.run("resume", "--format", "json", code=code).stdout == whole
+    assert desk.run("resume", "--format", "json", "--jobs", 1, code=code).stdout == whole
     assert json.loads(whole)["verdict"] == verdict
 
 
-def test_a_search_that_ends_where_it_began_keeps_the_start(knobs):
+def test_a_search_that_ends_where_it_began_keeps_the_start(desk):
+    desk.write_game()
+    shell_bot(desk, "mine", **SHELL_KNOBS)
     tuned = json.loads(
-        knobs.run(
+        desk.run(
             "tune", "mine", "--param", "spare", "--rounds", 40, *QUICK, "--jobs", 1, "--format", "json"
         ).stdout
     )
     assert (tuned["idle"], tuned["kept_start"], tuned["bot"]) == (["spare"], True, "mine")
-    checked = list(search_matches(knobs.db, "all", None, "mine:spare=0.2", "mine", None, None))
+    checked = list(search_matches(desk.db, "all", None, "mine:spare=0.2", "mine", None, None))
     assert len(checked) == tuned["check"]["matches"]
 
 
 @needs("bwrap")
 def test_a_sandboxed_comparison_is_debugged_in_the_sandbox(desk):
     desk.bot("mine", top="print('confined:', 'ARENA_TEST_FOLDER' not in os.environ, file=sys.stderr)")
-    desk.run("compare", "mine", "random", "--game", "fika", *QUICK[2:], "--max-rounds", 1, "--sandbox")
+    desk.run(
+        "compare", "mine", "random", "--game", "fika", *QUICK[2:], "--max-rounds", 1, "--jobs", 1, "--sandbox"
+    )
     assert "confined: True" in desk.run("debug", desk.matches()[0].id, "--seat", "mine").stderr
 
 
@@ -154,7 +169,7 @@ def test_versions_are_labelled_compared_and_restored(knobs):
     knobs.write("bots/mine.py", first)
     knobs.run("versions", "mine", "--tag", "current", "First")
     knobs.bot("mine", **KNOBS, salt=77)
-    knobs.run("compare", "mine", "mine@first:care=1", *QUICK, "--max-rounds", 2)
+    knobs.run("compare", "mine", "mine@first:care=1", *QUICK, "--max-rounds", 2, "--jobs", 1)
     old, new = json.loads(knobs.run("versions", "bots/mine.py", "--format", "json").stdout)
     assert [(each["labels"], each["current"]) for each in (old, new)] == [(["First"], False), ([], True)]
     assert [(each["bot"], each["matches"]) for each in old["results"]] == [("mine:care=1", 4)]
@@ -172,7 +187,8 @@ def test_versions_are_labelled_compared_and_restored(knobs):
         in knobs.run("versions", "mine", "--restore", "first", "--to", "bots/mine.py", code=2).stderr
     )
     assert [path.name for path in (knobs.path / "old").iterdir()] == ["mine.py"]
-    knobs.run("compare", "old/mine.py", "mine", *QUICK, "--max-rounds", 1)  # They play under longer names.
+    # They play under longer names.
+    knobs.run("compare", "old/mine.py", "mine", *QUICK, "--max-rounds", 1, "--jobs", 1)
     for typed in (knobs.path / "bots/mine.py", f"mine@{old['version']}"):
         listed = arena.read_versions(str(typed), db=knobs.db)
         assert [(each.bot, each.current) for each in listed] == [("mine", False), ("mine", True)]

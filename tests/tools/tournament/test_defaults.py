@@ -8,6 +8,7 @@ import pytest
 from arena.store.database import open_store
 from arena.store.tournaments import find_tournament
 from tests.support import needs
+from tests.tools.shell_bots import shell_bot
 
 
 def stored_run(desk, db):
@@ -25,7 +26,7 @@ def deals_by_line_up(desk, db):
 @needs("sandbox")
 def test_a_seed_fixes_the_deals_and_nothing_else(desk):
     for name in "abc":
-        desk.bot(name, top="assert 'ARENA_TEST_FOLDER' not in os.environ")
+        shell_bot(desk, name, top='[ -z "$ARENA_TEST_FOLDER" ] || exit 1')
     desk.write_game()
     runs = {
         "unseeded.db": (),

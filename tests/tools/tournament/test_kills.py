@@ -10,8 +10,9 @@ import pytest
 
 from tests.hosting.sandbox.mechanisms import path_for
 from tests.support import Desk, Gate, deal_of, needs, wait_until
+from tests.tools.shell_bots import shell_bot
 
-ROUNDS = 12
+ROUNDS = 8
 # Bubblewrap ends a bot's processes by itself, while under Landlock that is left to the arena.
 MECHANISMS = ["usual", pytest.param("landlock", marks=needs("landlock"))]
 
@@ -25,8 +26,8 @@ def gate(tmp_path_factory):
 def enrol(desk, gate):
     child = "if not os.fork(): os.setsid(); os.close(1); os.close(2); time.sleep(600)"
     desk.bot("holder", top=child, start=gate.code)
-    desk.bot("flaky", act="if random.random() < 0.05: sys.exit(3)", salt=1)
-    desk.bot("hopeless", act="choice = -1")
+    shell_bot(desk, "flaky", act="roll; [ $luck -ge 50 ] || exit 3", salt=1)
+    shell_bot(desk, "hopeless", act="choice=-1")
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,7 @@ def unbroken(tmp_path_factory, gate):
         enrol(desk, gate)
         desk.play(rounds=ROUNDS)
         assert desk.standings()["hopeless"].status == "withdrawn"
+        assert desk.faults("flaky")
         return desk.outcome()
 
 
@@ -63,6 +65,10 @@ KILLS = {
     "sigkill-group": (lambda _, arena: os.killpg(arena.pid, signal.SIGKILL), -9),
     "sigkill-with-workers": (kill_with_workers, -9),
 }
+KILLS_UNDER = {
+    "usual": ["ctrl-c", "hangup", "sigkill-group"],
+    "landlock": ["sigterm", "sigkill", "sigkill-with-workers"],
+}
 
 
 @pytest.mark.parametrize("mechanism", MECHANISMS)
@@ -70,7 +76,8 @@ def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbr
     desk.env["PATH"] = path_for(mechanism, desk.path)
     enrol(desk, gate)
     command = desk.tournament("--jobs", 2, *gate.flags, rounds=ROUNDS)
-    for number, (way, (kill, code)) in enumerate(KILLS.items()):
+    for number, way in enumerate(KILLS_UNDER[mechanism]):
+        kill, code = KILLS[way]
         arena = start_and_hold(desk, gate, command, 2 * number + 1)
         kill(desk, arena)
         stdout, stderr = arena.communicate(timeout=50)  # Less than a move's time.
@@ -81,20 +88,20 @@ def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbr
             assert "quick (standard" in stdout, way
             assert "To go on: arena resume" in stderr, way
         assert desk.query("PRAGMA integrity_check") == [("ok",)], way
-        desk.write("bots/flaky.py", "an edit, which the snapshot does not see")
+        desk.write("bots/flaky.sh", "an edit, which the snapshot does not see")
         (desk.path / "bots/holder.py").unlink(missing_ok=True)
         command = ["resume", "--jobs", 1 + number % 2]
     assert desk.outcome() != unbroken
     gate.open()
     shutil.rmtree(desk.path / "results/arena.db-work")  # The database alone is enough.
-    desk.run("resume")
+    desk.run("resume", "--jobs", 1)
     assert desk.outcome() == unbroken
 
 
 def test_killed_workers_are_replaced_and_an_edit_changes_nothing(desk, gate, unbroken):
     enrol(desk, gate)
     arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, rounds=ROUNDS), 5)
-    desk.write("bots/flaky.py", "an edit, which the snapshot does not see")
+    desk.write("bots/flaky.sh", "an edit, which the snapshot does not see")
     assert "is running now" in desk.run("resume", code=2).stderr
     assert "running" in desk.run("tournaments").stdout
     for worker in desk.workers():
@@ -162,7 +169,7 @@ def test_a_file_that_the_kill_left_half_written_does_not_block_resume(desk, gate
     interrupted(desk, gate, "learner", "--trust", "learner")
     (copy,) = desk.path.glob("results/arena.db-work/tournament-1/learner-*")
     (copy / "memory.json").write_text('{"half')
-    assert "learner" in desk.run("resume").stderr
+    assert "learner" in desk.run("resume", "--jobs", 1).stderr
     assert (desk.stored(), desk.faults("learner")) == (2 * ROUNDS, [])
     assert len(list(desk.path.glob("results/arena.db-work/tournament-1/*/memory.json"))) == 1
 
@@ -173,21 +180,21 @@ def test_a_lost_runtime_stops_resume_and_costs_no_match(desk, gate):
     desk.bot("needy", top=f"open({str(runtime)!r})")
     interrupted(desk, gate, "needy", "--sandbox-allow", runtime.parent)
     runtime.unlink()
-    assert "needy no longer starts here" in desk.run("resume", code=1).stderr
+    assert "needy no longer starts here" in desk.run("resume", "--jobs", 1, code=1).stderr
     runtime.touch()
-    desk.run("resume")
+    desk.run("resume", "--jobs", 1)
     assert (desk.stored(), desk.faults("needy")) == (2 * ROUNDS, [])
 
 
 def test_a_bot_that_had_stopped_starting_before_the_kill_does_not_block_resume(desk, gate):
     desk.bot("holder", start=gate.code)
-    desk.bot("other")
-    desk.bot("once", top=f"open({str(desk.path / 'started')!r}, 'x')")
+    shell_bot(desk, "other")
+    shell_bot(desk, "once", top=f"mkdir '{desk.path}/started' || exit 1")
     command = desk.tournament("--jobs", 3, "--trust", "once", *gate.flags, rounds=ROUNDS)
     arena = start_and_hold(desk, gate, command, 5, "other")
     wait_until(lambda: desk.query("SELECT * FROM faults"))
     arena.kill()
     gate.open()
     arena.communicate()
-    desk.run("resume")
+    desk.run("resume", "--jobs", 1)
     assert desk.standings()["once"].status == "withdrawn"

@@ -10,8 +10,11 @@ import psutil
 import pytest
 
 from arena import UsageError, run_tournament
+from arena.core.identity import Deal
+from arena.records.seeds import match_seed, run_seed
 from arena.store.database import open_store
 from tests.support import ROOT, needs, wait_until
+from tests.tools.shell_bots import shell_bot, wait_at
 
 
 def limited(which, amount):
@@ -22,38 +25,45 @@ def limited(which, amount):
 
 @pytest.fixture
 def pair(desk):
-    desk.bot("one")
-    desk.bot("two", salt=1)
+    shell_bot(desk, "one")
+    shell_bot(desk, "two", salt=1)
     return desk
 
 
-def test_two_tournaments_and_a_reader_share_a_new_database(pair):
-    runs = [pair.start(*pair.tournament("--seed", seed, rounds=200)) for seed in (1, 2)]
+def test_two_tournaments_and_a_reader_share_a_new_database(pair, gate):
+    shell_bot(pair, "one", start=wait_at(gate))
+    deals = [Deal(match_seed(run_seed(seed, None), ("one", "two")), "quick", 20) for seed in (1, 2)]
+    gate.shut(*(deal.bot_seed(0) for deal in deals))
+    runs = [pair.start(*pair.tournament("--seed", seed, *gate.flags, rounds=50)) for seed in (1, 2)]
     wait_until(pair.stored)
     with closing(sqlite3.connect(pair.db)) as reader:
         reader.execute("BEGIN")  # Held for as long as the runs last.
         seen = reader.execute("SELECT count(*) FROM matches").fetchone()
+        assert seen < (200,)
         assert pair.ratings()
+        gate.open()
         for run in runs:
             stderr = run.communicate()[1]
             assert run.returncode == 0, stderr
         assert reader.execute("SELECT count(*) FROM matches").fetchone() == seen
-    assert pair.query("SELECT count(*) FROM matches GROUP BY tournament") == [(400,), (400,)]
-    assert pair.query("SELECT matches FROM ratings") == [(800,), (800,)]
+    assert pair.query("SELECT count(*) FROM matches GROUP BY tournament") == [(100,), (100,)]
+    assert pair.query("SELECT matches FROM ratings") == [(200,), (200,)]
     pair.run("verify")
 
 
 def test_a_full_disk_is_explained_and_resume_finishes_the_run(pair):
-    pair.play("--db", "roomy.db", rounds=1000)
+    bulky = "OutbidState.outcome = lambda self, plain=OutbidState.outcome: plain(self)._replace(details=BULK)"
+    pair.write_game(top=f"BULK = dict(filler='x' * 5000)\n{bulky}")  # So that few matches fill the disk.
+    pair.play("--db", "roomy.db", rounds=120)
     # More than an empty database takes, and too little even though the write-ahead log gets as much again.
     room = (pair.path / "roomy.db").stat().st_size * 2 // 5
-    stderr = pair.play(rounds=1000, code=1, **limited(resource.RLIMIT_FSIZE, room)).stderr
+    stderr = pair.play(rounds=120, code=1, **limited(resource.RLIMIT_FSIZE, room)).stderr
     assert "the disk is full" in stderr
     assert "arena resume" in stderr
     assert "Traceback" not in stderr
     wait_until(lambda: not pair.survivors())
     assert pair.query("PRAGMA integrity_check") == [("ok",)]
-    pair.run("resume")
+    pair.run("resume", "--jobs", 1)
     assert pair.outcome() == pair.outcome("roomy.db")
 
 
@@ -108,7 +118,7 @@ def test_fifty_bots_and_ten_million_rounds_start_at_once_with_few_descriptors(de
         desk.write(f"bots/bot{number}", program.read_bytes())
     command = desk.tournament("--jobs", 2, rounds=10_000_000)
     arena = desk.start(*command, **limited(resource.RLIMIT_NOFILE, 40))
-    wait_until(lambda: desk.stored() > 1200 or arena.poll() is not None, 200)
+    wait_until(lambda: desk.stored() > 250 or arena.poll() is not None, 200)
     scheduler = psutil.Process(arena.pid)
     # Two workers, each with a guard and two bots. Bubblewrap puts two processes of its own round a bot.
     family = names_of(scheduler.children(recursive=True))

@@ -1,4 +1,5 @@
 from tests.support import deal_of, flat
+from tests.tools.shell_bots import shell_bot
 
 # It knows a round by its seed, so it repeats. Its streaks are 4, 8 and 10 long, and then it plays well.
 GOOD_SEEDS = {
@@ -21,8 +22,8 @@ def test_ten_faults_in_a_row_withdraw_a_bot_from_that_table_only(desk):
 
 
 def test_withdrawal_is_judged_in_schedule_order_at_any_jobs(desk):
-    desk.bot("steady")
-    desk.bot("moody", start=f"if message['seed'] not in {GOOD_SEEDS}: sys.exit(3)")
+    shell_bot(desk, "steady")
+    shell_bot(desk, "moody", start=f"case $seed in {'|'.join(map(str, GOOD_SEEDS))}) ;; *) exit 3;; esac")
     desk.play("--jobs", 1, rounds=20)
     desk.play("--jobs", 3, "--db", "wide.db", rounds=20, env={"PYTHONHASHSEED": "5"})
     assert desk.outcome() == desk.outcome("wide.db")
@@ -32,8 +33,8 @@ def test_withdrawal_is_judged_in_schedule_order_at_any_jobs(desk):
 
 
 def test_a_huge_run_ends_when_nobody_is_left_to_play(desk):
-    desk.bot("one", act="sys.exit('no idea')")
-    desk.bot("two", act="choice = -1")
+    shell_bot(desk, "one", act="echo no idea >&2; exit 1")
+    shell_bot(desk, "two", act="choice=-1")
     desk.play("--jobs", 2, rounds=10_000_000)
     assert [match.rated for match in desk.matches()] == [False] * 10
     assert {(row.status, row.mu) for row in desk.standings().values()} == {("withdrawn", None)}
@@ -41,9 +42,9 @@ def test_a_huge_run_ends_when_nobody_is_left_to_play(desk):
 
 
 def test_with_three_seats_a_stand_in_finishes_for_the_offender(desk):
-    desk.bot("steady")
-    desk.bot("other", salt=1)
-    desk.bot("crasher", act="sys.exit(1)")
+    shell_bot(desk, "steady")
+    shell_bot(desk, "other", salt=1)
+    shell_bot(desk, "crasher", act="exit 1")
     desk.play("--players", 3)
     assert len(desk.matches()) == 3
     for match in desk.matches():
