@@ -30,4 +30,5 @@ def why_no_answer(
             return list(found.values()) or [None]  # It has answered that it plays other games.
 
         [reason] = reasons(tables[:1])
-        return reason if reason and None not in reasons(tables[1:]) else None
+        is_silent = reason and reason.startswith("sent no")  # Once is enough to wait out the limit.
+        return reason if is_silent or (reason and None not in reasons(tables[1:])) else None

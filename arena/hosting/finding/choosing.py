@@ -1,12 +1,15 @@
 """Which of a submission's candidates plays: the only one, or else the only one that answers `hello`."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import PurePath
 
 from arena.core import UsageError
 from arena.hosting.finding.main_file import several
 from arena.hosting.finding.snapshot import Bot, Snapshot
 
 MOST_TRIED = 12
+_SPEAKS = re.compile(rb"\bready\b|(?<![.\w])run\(|sdk\.run\(")
 
 # None if the bot answers `hello`, and otherwise why not. That is empty if it cannot be tried.
 Trial = Callable[[Bot], str | None]
@@ -43,6 +46,10 @@ def choose(candidates: Sequence[Mapping[str, Bot]], trial: Trial, say: Callable[
                 failures.append(f"{name} {why_not.splitlines()[0]}")
     if len(answering) == 1:
         [(name, bot)] = answering.items()
+        for other, its in (pair for each in candidates if name not in each for pair in each.items()):
+            if _may_be_a_bot(other, its.snapshot):
+                cause = next((each for each in failures if each.startswith(f"{other} ")), "")
+                raise UsageError(several([other, name]) + f". {cause}" * bool(cause))
         if failures:
             say(f"{bot.name} plays {name}, which answers `hello`, while {failures[0]}")
         return bot
@@ -51,6 +58,13 @@ def choose(candidates: Sequence[Mapping[str, Bot]], trial: Trial, say: Callable[
     if failures and not answering:
         raise UsageError(f"none of its programs ({', '.join(names)}) starts: " + "; ".join(failures[:3]))
     raise UsageError(several(list(answering) or names))
+
+
+def _may_be_a_bot(name: str, snapshot: Snapshot) -> bool:
+    """One that did not answer may be broken, and a sample must not be marked in its place."""
+    starts = [snapshot.script] if snapshot.script else snapshot.layout.sources
+    texts = (snapshot.files.get(start, b"") for start in starts)
+    return PurePath(name).stem.lower() == "bot" or any(map(_SPEAKS.search, texts))
 
 
 def _holds(whole: Snapshot, part: Snapshot) -> bool:

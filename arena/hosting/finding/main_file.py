@@ -43,7 +43,7 @@ _TEST = re.compile(r"(?i:(conftest|test(s|ing)?)([\W\d_].*)?|.*[._-](tests?|spec
 _TOOL = re.compile(r"(?i)setup|build|compile|configure|install|pack|submit|train|gradlew|mvnw|.*\.config")
 _TOOL_FOLDER = re.compile(r"(?i)tests?|docs|tools|scripts|libs?|vendor|build|out|bin|target|gradle")
 _COPY = re.compile(r"(?i)(?<![a-z])(old|backups?|copy|starter|skeleton)(?![a-z])")
-_SAMPLES = re.compile(r"(?i)examples?|template")
+_SAMPLES = re.compile(r"(?i)examples?|template|samples?|opponents?")
 _NEVER_PLAYS = re.compile(r"(?i)old|backups?|examples?")
 _SOURCE_FOLDERS = ("src", "source", "include", "cmd", "internal", "pkg", "com", "org")
 _NEVER_COMPILED = re.compile(r"(?i)^examples?/|(^|/)(tests?|CMakeFiles|node_modules|\.[^/]*)/|(^|/)\._")
@@ -85,6 +85,19 @@ class Search:
         ):
             return [each for each in found if not (is_native(each[0].path) or each[0].path.suffix == ".jar")]
         return found
+
+    def overlooked(self, top: Path, found: Sequence[Candidate]) -> list[Path]:
+        """Code called `bot` that is no candidate and no part of one. Nothing else may play in its place."""
+        mains = [main.path for candidate in found for main in candidate]
+        if not top.is_dir() or any(_has_main_name(path) or not is_program(path) for path in mains):
+            return []
+        used = {path for main in mains for path in imported_by(main)}
+        return [
+            path
+            for path in files_below(top)
+            if path.name.lower().startswith("bot.") and path not in used and not is_test(path)
+            if (is_program(path) or _cannot_run(path)) and is_compiled_along(str(path.relative_to(top)))
+        ]
 
     def _in(self, folder: Path, depth: int = 0) -> list[Candidate]:
         if is_archive(folder):

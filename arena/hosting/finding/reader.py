@@ -199,12 +199,19 @@ class BotReader:
             return Bot(location.name, with_main(files_of(main.folder), main), str(location.path / inner))
 
         with ExitStack() as stack:
-            found = Search(opened).candidates(top)
+            search = Search(opened)
+            found = search.candidates(top)
             if not found:
                 names = [
                     name_of(file) for home in trails for file in files_below(home) if not is_archive(file)
                 ]
                 raise UsageError(problems[0] if problems else why_no_bot(names))
+            for home in trails:
+                for path in search.overlooked(home, found)[:1]:
+                    raise UsageError(
+                        f"{name_of(path)} cannot be started as it is or where it lies, and "
+                        f"{name_of(found[0][0].path)} may not be the bot; mend it, or call the bot bot.py"
+                    )
             if sum(map(len, found)) > MOST_TRIED and len(found) > 1:
                 raise UsageError(several([name_of(candidate[0].path) for candidate in found]))
             bots = [{name_of(main.path): bot_of(main) for main in each[:MOST_TRIED]} for each in found]
