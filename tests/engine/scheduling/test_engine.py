@@ -15,7 +15,7 @@ from tests.engine.scheduling.fakes import FakeExecutor, FakeSink, entry, on_mock
 
 class Listening(Withdrawals):
     def __init__(self):
-        super().__init__(3)
+        super().__init__()
         self.heard = []
 
     def hear(self, match):
