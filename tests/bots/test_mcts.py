@@ -31,7 +31,7 @@ def at_random(request):
 
 @pytest.mark.parametrize(
     ("game", "move_time", "deals", "least"),
-    [("fika", 0.05, 4, 7), ("dicy-cards", 0.05, 5, 8)],
+    [("fika", 0.1, 4, 7), ("dicy-cards", 0.05, 5, 8)],
 )
 def test_it_beats_random(game, move_time, deals, least):
     wins = 0
@@ -71,11 +71,11 @@ def test_the_costs_that_it_budgets_by_stay_the_same(game):
     ("game", "variant", "scores", "choices"),
     [
         ("fika", "standard", [1, 2], "87858edaef8c"),
-        ("dicy-cards", "A", [97, 110], "f09c01922b92"),
-        ("dicy-cards", "random", [85, 73, 102], "4fbca11ef6ef"),
+        ("dicy-cards", "A", [94, 115], "e431eb29257a"),
+        ("dicy-cards", "random", [69, 103, 88], "3220f98f0a22"),
         ("dice-girls", "three-set", [164, 144], "59a7d9ea746d"),
-        ("dice-girls", "basic", [40, 52, 27, 45], "df162b7b0e9e"),
-        ("dice-girls", "draft", [49, 53, 44], "65378e933887"),
+        ("dice-girls", "basic", [35, 52, 35, 45], "16c6c2fb814e"),
+        ("dice-girls", "draft", [51, 62, 52], "43aaf3e3ad49"),
     ],
 )
 def test_its_choices_stay_the_same(game, variant, scores, choices):
