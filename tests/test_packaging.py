@@ -19,6 +19,8 @@ def test_a_wheel_runs_in_an_empty_folder(tmp_path):
         "--no-deps",
         "--no-build-isolation",
         "--no-index",
+        "--no-compile",
+        "--disable-pip-version-check",
     ]
     subprocess.run([*pip, "--target", site, ROOT], check=True)
     assert sorted(path.name.split("-")[0] for path in site.iterdir()) == ["arena", "bin", "tabletop_arena"]
@@ -31,7 +33,7 @@ def test_a_wheel_runs_in_an_empty_folder(tmp_path):
         )
 
     arena("new", "mine")
-    assert "18 new matches" in arena("tournament", "--rounds", "1")
+    assert "18 new matches" in arena("tournament", "--rounds", "1", "--jobs", "1")
     assert str(site / "arena" / "_bundled" / "bots").encode() in (empty / "results" / "arena.db").read_bytes()
     arena("report", "--out", "report.html")
     assert "greedy" in (empty / "report.html").read_text()

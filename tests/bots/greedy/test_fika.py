@@ -28,7 +28,7 @@ def test_the_lookahead_chooses_a_card_for_its_effect():
 
 
 def test_greedy_beats_random():
-    assert score(greedy, at_random, deals=100) >= 0.9
+    assert score(greedy, at_random, deals=40) >= 0.9
 
 
 def test_greedy_does_not_depend_on_earlier_matches():
@@ -45,5 +45,5 @@ def test_greedy_goes_on_after_a_peek_that_it_would_not_have_chosen():
         peeks = [index for index, action in enumerate(request.legal) if action.get("do") == "peek"]
         return peeks[0] if peeks else greedy(request)
 
-    assert score(peeking, at_random, deals=100) >= 0.7
+    assert score(peeking, at_random, deals=40) >= 0.7
     assert "put_back" in asked

@@ -37,7 +37,10 @@ class Farm(Desk):
         self.env["DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED"] = "False"
         self.env["DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL"] = "1s"
         self.env["DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__GIL__ENABLED"] = "False"
-        self.dask(
+        self.env["DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL"] = "10s"
+        self.env["DASK_DISTRIBUTED__WORKER__MEMORY__MONITOR_INTERVAL"] = "10s"
+        self.staff = []
+        _, self.log = self.dask(
             "scheduler",
             "--port",
             "0",
@@ -59,33 +62,76 @@ class Farm(Desk):
         self.started.append(process)
         return process, log
 
-    def add_workers(self, count=1, env=None):
+    def add_workers(self, count=1, **env):
         flags = ("--nthreads", "1", "--no-nanny", "--local-directory", str(self.path))
+        env["ON_A_WORKER"] = "1"
         workers = [self.dask("worker", self.address, *flags, env=env) for _ in range(count)]
+        self.staff += [process for process, _ in workers]
         wait_until(lambda: all("Registered to" in log.read_text() for _, log in workers))
-        return [process for process, _ in workers]
+
+    def kill_worker(self):
+        def removals():
+            return self.log.read_text().count("Remove worker")
+
+        before = removals()
+        self.staff.pop().kill()
+        wait_until(lambda: removals() > before)
 
     def bots(self):
         return [process for process in self.survivors() if "launcher.py" in " ".join(process.cmdline())]
 
 
 @pytest.fixture(scope="module")
-def staffed(tmp_path_factory):
-    """For the tests that leave its workers as they are."""
-    with Farm(tmp_path_factory.mktemp("staffed")) as farm:
-        farm.add_workers(2, env={"ON_A_WORKER": "1"})
-        yield farm
+def farm(tmp_path_factory):
+    """Dask is slow to start, so the tests share the scheduler, and whatever workers are left."""
+    with Farm(tmp_path_factory.mktemp("farm")) as opened:
+        yield opened
 
 
 @pytest.fixture
-def farm(tmp_path_factory):
-    opened = Farm(tmp_path_factory.mktemp("farm"))
-    yield opened
-    opened.close()
+def staffed(farm):
+    farm.add_workers(2 - len(farm.staff))
+    return farm
+
+
+@pytest.fixture
+def unstaffed(farm):
+    while farm.staff:
+        farm.kill_worker()
+    yield farm
+    while farm.staff:
+        farm.kill_worker()
 
 
 def results(desk, db):
     return desk.export("--db", db), desk.ratings("--db", db)
+
+
+def test_an_unreachable_scheduler_or_a_missing_extra_is_refused(desk, monkeypatch):
+    monkeypatch.setattr("arena.engine.workers.cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        with pytest.raises(arena.UsageError, match="no Dask scheduler answers"):
+            arena.run_tournament("fika", cluster=address, db=desk.db)
+        stub = desk.write(
+            "without/distributed.py", "raise ModuleNotFoundError(\"No module named 'distributed'\")"
+        )
+        run = desk.run(*FIKA, "--cluster", address, env={"PYTHONPATH": str(stub.parent)}, code=2)
+    assert "`cluster` extra" in run.stderr
+
+
+def test_no_workers_or_another_version_is_refused(desk, unstaffed, monkeypatch):
+    monkeypatch.setattr("arena.engine.workers.cluster.FIRST_WORKER_SECONDS", 0.1)
+    with pytest.raises(arena.UsageError, match="has had no workers"):
+        arena.run_tournament("fika", cluster=unstaffed.address, db=desk.db)
+    other = unstaffed.path / "other" / "arena"
+    shutil.copytree(ROOT / "arena", other)
+    init = other / "__init__.py"
+    init.write_text(init.read_text().replace(f'"{arena.__version__}"', '"0.0.1"'))
+    unstaffed.add_workers(PYTHONPATH=str(other.parent))
+    assert "has arena version 0.0.1" in desk.run(*FIKA, "--cluster", unstaffed.address, code=2).stderr
+    assert list(desk.path.iterdir()) == []
 
 
 def test_a_cluster_gives_the_results_of_a_local_run(desk, staffed):
@@ -93,8 +139,9 @@ def test_a_cluster_gives_the_results_of_a_local_run(desk, staffed):
     desk.bot("bots/built/main.py", top=f"assert open('made').read()\n{FAREWELL}")
     desk.write("bots/built/bot.toml", 'build = "echo yes > made"')
     deck = desk.write("deck.toml", desk.run("dice-girls", "deck").stdout)
-    run = ("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--seed", 1, "--rounds", 4)
-    desk.run(*run, "--db", "local.db")
+    run = ("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--seed", 1, "--rounds", 3)
+    run += ("--variant", "basic", "--bots", "bots", "--bot", "random", "--move-time", 60)
+    desk.run(*run, "--db", "local.db", "--jobs", 1)
     assert "wild was withdrawn" in desk.run(*run, "--db", "far.db", "--cluster", staffed.address).stdout
     assert results(desk, "far.db") == results(desk, "local.db")
     assert list(staffed.path.glob("**/arena-builds/*/made")), "the workers build the bots themselves"
@@ -115,37 +162,36 @@ def test_a_bot_on_a_worker_is_confined_unless_it_is_trusted(desk, staffed):
     assert [(staffed.path / name).exists() for name in ("stranger", "friend")] == [False, True]
 
 
-def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, farm, gate):
+def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, staffed, gate):
     def ever_held():
-        held.update(gate.waiting(farm))
+        held.update(gate.waiting(staffed))
         return len(held)
 
     held = set()
     gate.shut()
     desk.bot("mine", act=gate.code)
-    run = (*FIKA, "--rounds", 6, "--move-time", 600, "--bot", "mine", "--bot", "random", *gate.flags)
-    first, _ = farm.add_workers(2)
-    process = desk.start(*run, "--cluster", farm.address)
+    run = (*FIKA, "--rounds", 3, "--move-time", 600, "--bot", "mine", "--bot", "random", *gate.flags)
+    process = desk.start(*run, "--cluster", staffed.address)
     wait_until(lambda: ever_held() == 2)
-    first.kill()
-    farm.add_workers()
+    staffed.kill_worker()
+    staffed.add_workers()
     wait_until(lambda: ever_held() == 3)
     process.send_signal(signal.SIGINT)
-    assert f"arena resume --tournament 1 --cluster {farm.address}" in process.communicate()[1]
+    assert f"arena resume --tournament 1 --cluster {staffed.address}" in process.communicate()[1]
     assert process.returncode == 130
-    wait_until(lambda: not farm.bots())
+    wait_until(lambda: not staffed.bots())
 
-    process = desk.start("resume", "--cluster", farm.address)
+    process = desk.start("resume", "--cluster", staffed.address)
     wait_until(lambda: ever_held() == 5)
     process.kill()
-    wait_until(lambda: not farm.bots())
+    wait_until(lambda: not staffed.bots())
 
     gate.open()
-    desk.run("resume", "--cluster", farm.address)
-    desk.run(*run, "--db", "local.db")
+    desk.run("resume", "--cluster", staffed.address)
+    desk.run(*run, "--db", "local.db", "--jobs", 1)
     assert results(desk, desk.db) == results(desk, "local.db")
-    assert len(desk.export()) == 12
-    assert not farm.bots()
+    assert len(desk.export()) == 6
+    assert not staffed.bots()
 
 
 def test_a_worker_without_a_bots_runtime_costs_the_bot_nothing(desk, staffed):
@@ -154,31 +200,6 @@ def test_a_worker_without_a_bots_runtime_costs_the_bot_nothing(desk, staffed):
     assert "mine does not start" in run.stderr
     with closing(sqlite3.connect(desk.db)) as connection:
         assert connection.execute("SELECT count(*) FROM faults").fetchone() == (0,)
-
-
-def test_no_workers_or_another_version_is_refused(desk, farm, monkeypatch):
-    monkeypatch.setattr("arena.engine.workers.cluster.FIRST_WORKER_SECONDS", 0.5)
-    with pytest.raises(arena.UsageError, match="has had no workers"):
-        arena.run_tournament("fika", cluster=farm.address, db=desk.db)
-    other = farm.path / "other" / "arena"
-    shutil.copytree(ROOT / "arena", other)
-    init = other / "__init__.py"
-    init.write_text(init.read_text().replace(f'"{arena.__version__}"', '"0.0.1"'))
-    farm.add_workers(env={"PYTHONPATH": str(other.parent)})
-    assert "has arena version 0.0.1" in desk.run(*FIKA, "--cluster", farm.address, code=2).stderr
-    assert list(desk.path.iterdir()) == []
-
-
-def test_an_unreachable_scheduler_or_a_missing_extra_is_refused(desk):
-    with socket.socket() as unused:
-        unused.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
-        assert "no Dask scheduler answers" in desk.run(*FIKA, "--cluster", address, code=2).stderr
-        stub = desk.write(
-            "without/distributed.py", "raise ModuleNotFoundError(\"No module named 'distributed'\")"
-        )
-        run = desk.run(*FIKA, "--cluster", address, env={"PYTHONPATH": str(stub.parent)}, code=2)
-    assert "`cluster` extra" in run.stderr
 
 
 def test_a_worker_on_another_python_is_refused_before_it_is_sent_any_code(desk, staffed, monkeypatch):

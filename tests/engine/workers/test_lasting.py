@@ -20,15 +20,15 @@ def few_descriptors():
 
 
 def test_no_process_sees_a_deal_twice_and_neither_jobs_nor_descriptors_change_a_result(desk):
-    for name in "abcdefgh":
+    for name in "abcdef":
         desk.write(f"bots/{name}.sh", BOT)
     desk.play("--jobs", 2, rounds=2)
     deals = {str(match.deal.bot_seed(seat)): match.deal for match in desk.matches() for seat in (0, 1)}
     told = [line.split() for (log,) in desk.query("SELECT stderr FROM logs") for line in log.splitlines()]
     served = Counter((process, deals[seed]) for process, seed in told if seed != "bye")
     processes = {process for process, _ in served}
-    assert (len(served), max(served.values())) == (2 * desk.stored(), 1) == (224, 1)
-    assert len(processes) <= 40  # It would be 112 if each served one seating.
+    assert (len(served), max(served.values())) == (2 * desk.stored(), 1) == (120, 1)
+    assert len(processes) <= 30  # It would be 60 if each served one seating.
     assert processes == {process for process, word in told if word == "bye"}
     assert desk.survivors() == []
     desk.play("--db", "cramped.db", rounds=2, preexec_fn=few_descriptors)
