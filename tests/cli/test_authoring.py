@@ -161,7 +161,18 @@ def test_debug_stops_in_pdb_and_breakpoint_works(desk, played):
 def test_compare_decides_and_gates(desk, played):
     (desk.path / "bots/mine.py").unlink()
     shell_bot(desk, "mine", act="choice=999")
-    arguments = ("compare", "mine", "mine@previous", *FIKA, "--seed", 1, "--format", "json")
+    arguments = (
+        "compare",
+        "mine",
+        "mine@previous",
+        *FIKA,
+        "--seed",
+        1,
+        "--max-rounds",
+        12,
+        "--format",
+        "json",
+    )
     result = json.loads(desk.run(*arguments, "--require", "not-worse", code=1).stdout)
     assert (result["verdict"], result["score"], result["new_faults"]) == ("worse", 0, result["matches"])
     assert 0 < result["interval"][1] < 0.5
@@ -169,15 +180,15 @@ def test_compare_decides_and_gates(desk, played):
     assert sum(not match["rated"] for match in stored) == result["matches"]
     assert json.loads(desk.run(*arguments, "--jobs", 1).stdout) == result | {"experiment": 2, "require": None}
     assert desk.export() == stored
-    won = desk.run("compare", "random", "mine", *FIKA, "--seed", 1, "--jobs", 1, "--require", "better")
-    assert "better:" in won.stdout
+    arguments = ("compare", "greedy", "random", *FIKA, "--seed", 1, "--max-rounds", 12, "--jobs", 1)
+    assert "better:" in desk.run(*arguments, "--require", "better").stdout
 
 
 def test_compare_says_equal_or_how_much_more_it_would_take(desk):
     desk.write_game()
     arguments = ("compare", "random", "random", "--game", "quick", "--seed", 1, "--jobs", 1)
     assert "undecided: it would take about" in desk.run(*arguments, "--max-rounds", 3).stdout
-    assert "equal:" in desk.run(*arguments, "--margin", 0.2).stdout
+    assert "equal:" in desk.run(*arguments, "--margin", 0.2, "--max-rounds", 20).stdout
 
 
 def change(desk, sql, *parameters):

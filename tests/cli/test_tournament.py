@@ -90,7 +90,7 @@ def test_a_game_that_cannot_seat_the_players_is_left_out_of_all(desk):
 def test_results_outlive_a_deck_file(desk):
     deck = desk.write("deck.toml", desk.run("dice-girls", "deck").stdout)
     desk.run("dice-girls", "check-deck", deck)
-    desk.run("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--rounds", 1)
+    desk.run("tournament", "--game", "dice-girls", "--option", f"deck={deck}", "--rounds", 1, "--jobs", 1)
     deck.unlink()
     assert "deck.toml" not in json.dumps(desk.export())
     assert "2 matches replayed as stored" in desk.run("verify").stdout

@@ -31,14 +31,17 @@ def test_a_database_of_schema_1_opens_whole(desk):
     assert {(row["game"], row["bot"], row["matches"]) for row in desk.ratings()} == {
         (game, bot, 4) for game in ("fika", "dicy-cards", "dice-girls") for bot in ("any", "middle", "wild")
     }
-    assert "18 new matches; 36 rated in all" in desk.run("tournament", "--extend", 1, "--rounds", 2).stdout
+    assert (
+        "18 new matches; 36 rated in all"
+        in desk.run("tournament", "--extend", 1, "--rounds", 2, "--jobs", 1).stdout
+    )
 
 
 def test_a_killed_run_of_schema_1_resumes_to_what_that_release_played_unbroken(desk):
     restore(desk, lzma.decompress((RELEASED / "schema-1-stopped.sql.xz").read_bytes()).decode())
     before = desk.stored()
     assert f"{before} matches replayed as stored" in desk.run("verify").stdout
-    desk.run("resume")
+    desk.run("resume", "--jobs", 1)
     assert desk.stored() > 2 * before
     released = (RELEASED / "schema-1-stopped.txt").read_text().splitlines()
     # That release withdrew a bot after ten faults on any deals, and today's rule waits for a third deal.

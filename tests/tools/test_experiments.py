@@ -124,7 +124,7 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(desk, gate, command
     assert (arena.read_ratings(db=desk.db), arena.resume_experiment(db=desk.db)) == ([], None)
 
 
-@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (100, "equal", 0)])
+@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (30, "equal", 0)])
 def test_a_resumed_comparison_exits_as_require_says(desk, gate, rounds, verdict, code):
     desk.write_game()
     shell_bot(desk, "mine", start=wait_at(gate))
