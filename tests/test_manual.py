@@ -68,8 +68,12 @@ def test_the_tutorial_improves_a_bot_by_following_its_review(desk):
             continue
         for line in code.splitlines():
             arguments = [named.get(word, word) for word in shlex.split(line)[1:]]
-            arguments += ["--rounds", 600] * (arguments[0] == "tune")
-            arguments += ["--max-rounds", 50, "--seed", 1] * ("--against" in arguments)
+            if arguments[0] == "tune":  # From a poor start, a gain shows in few matches.
+                arguments[1:2] = [f"{arguments[1]}:enough=20", "--rounds", 40]
+            if arguments[0] == "tournament":
+                arguments += ["--jobs", 1, "--rounds", 10 if "--gauntlet" in arguments else 2]
+            arguments += ["--max-rounds", 3, "--seed", 1] * ("--against" in arguments)
+            arguments += ["--jobs", 1] * (arguments[0] in ("check", "review") or "--against" in arguments)
             shown[line] = run = desk.run(*arguments, typed="p request.legal\nc\n")
             if arguments[0] == "matches":
                 named["ID"] = run.stdout.splitlines()[1].split()[0]
@@ -93,7 +97,7 @@ def test_the_tutorial_improves_a_bot_by_following_its_review(desk):
 @pytest.mark.parametrize("page", ["README.md", "docs/writing-a-bot.md", "docs/tuning.md"])
 def test_the_example_bot_passes_its_check(desk, page):
     [code] = [code for language, code in blocks(page) if language == "python"]
-    shown = desk.run("check", save_example(desk, code)).stdout
+    shown = desk.run("check", save_example(desk, code), "--jobs", 1).stdout
     assert "1 bot passed" in shown
     assert "does not repeat" not in shown
 
