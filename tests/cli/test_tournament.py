@@ -11,6 +11,8 @@ from collections import Counter
 import pytest
 from rich.cells import cell_len
 
+from tests.tools.shell_bots import shell_bot
+
 TABLE_FIELDS = {"table", "game", "variant", "options", "rules_version", "players", "move_time"}
 FIKA = ("tournament", "--game", "fika", "--jobs", 1)  # A second worker costs more than these few matches.
 
@@ -42,13 +44,16 @@ def test_a_dropped_in_bot_is_rated_beside_random_and_greedy(desk):
 
 
 def test_runs_accumulate_and_no_match_is_played_twice(desk):
-    desk.run(*FIKA, "--rounds", 3, "--seed", 1)
-    again = desk.run(*FIKA, "--rounds", 3, "--seed", 1)
+    shell_bot(desk, "one")
+    shell_bot(desk, "two")
+    desk.play(rounds=3)
+    again = desk.play(rounds=3)
     assert "0 new matches; 6 rated in all" in again.stdout
     assert "Nothing was left to play" in again.stderr
-    assert "0 new matches" in desk.run(*FIKA, "--rounds", 2, "--seed", 1).stdout
-    assert "4 new matches; 10 rated in all" in desk.run(*FIKA, "--rounds", 5, "--seed", 1).stdout
-    assert "2 new matches; 12 rated in all" in desk.run(*FIKA, "--rounds", 1).stdout
+    assert "0 new matches" in desk.play(rounds=2).stdout
+    assert "4 new matches; 10 rated in all" in desk.play(rounds=5).stdout
+    unseeded = ("tournament", "--game", "quick", "--bots", "bots", "--move-time", 60, "--jobs", 1)
+    assert "2 new matches; 12 rated in all" in desk.run(*unseeded, "--rounds", 1).stdout
     runs = json.loads(desk.run("tournaments", "--format", "json").stdout)
     assert [(run["id"], run["matches"], run["status"]) for run in runs] == [
         (number, matches, "finished") for number, matches in ((1, 6), (2, 4), (3, 10), (4, 2))

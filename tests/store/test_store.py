@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from arena.records.matches import Entrant, Fault, Match, MatchSummary, Table
 from arena.records.tournament import Entry, Tournament
-from arena.store.database import open_if_there
+from arena.store.database import open_if_there, open_store
 from arena.store.matches import read_matches, save_matches
 from arena.store.migrations.schema import SCHEMA_VERSION, migrations
 from arena.store.ratings import ALL_TOURNAMENTS, current_tally, fold, refresh_ratings
@@ -82,6 +82,6 @@ def test_a_match_is_stored_once_and_comes_back_whole():
         assert list(read_matches(store)) == [faulty]
 
 
-def test_the_schema_version_counts_the_migrations():
-    with open_if_there(NOWHERE) as store:
+def test_the_schema_version_counts_the_migrations(tmp_path):
+    with open_store(tmp_path / "arena.db", create=True) as store:
         assert len(migrations.applied(store)) == SCHEMA_VERSION == store.value("PRAGMA user_version")

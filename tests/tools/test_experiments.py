@@ -88,7 +88,7 @@ def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
                 "--against",
                 "random",
                 "--max-rounds",
-                60,
+                20,
             ),
             signal.SIGINT,
         ),

@@ -123,8 +123,9 @@ def advice_at_an_early_ctrl_c(desk, *command):
     return advice
 
 
-def test_ctrl_c_as_the_plan_is_printed_says_how_to_go_on_with_that_very_run(desk, gate):
-    enrol(desk, gate)
+def test_ctrl_c_as_the_plan_is_printed_says_how_to_go_on_with_that_very_run(desk):
+    shell_bot(desk, "one")
+    shell_bot(desk, "two")
     for seed in (1, 2):
         command = desk.tournament("--seed", seed, rounds=10_000_000)
         assert advice_at_an_early_ctrl_c(desk, *command).startswith("arena resume")
