@@ -79,6 +79,8 @@ class Rounds(Generic[Rule]):
         if not self._per_round:  # Nobody is left, but an earlier run may have stored matches to drop.
             return range(start, min(self._rounds_owed, start + _WAVE_ROUNDS[0]))
         size = min(max(WAVE_MATCHES // self._per_round, _WAVE_ROUNDS[0]), _WAVE_ROUNDS[1])
+        if self._kind == "compare":  # Its verdict may come early, and needs every seating of a deal.
+            size = min(size, max(3 * start, _WAVE_ROUNDS[0]))
         if (left := self._seconds_left(effort)) is not None:
             # Waves shrink as the time runs out, so that the run can end on a whole round.
             fitting = int(left / 2 * _rate(effort) / self._per_round)

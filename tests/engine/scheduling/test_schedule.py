@@ -3,10 +3,14 @@ from itertools import combinations, permutations
 
 import pytest
 
+from arena.engine.scheduling.rounds import Rounds
 from arena.engine.scheduling.schedule import Schedule
+from arena.engine.scheduling.source import Effort
+from arena.engine.scheduling.stop_rules import Withdrawals
 from arena.engine.scheduling.work_queue import Task, WorkQueue
 from arena.records.matches import Entrant, Table
 from arena.records.tournament import Entry, Tournament
+from tests.engine.scheduling.fakes import plan
 
 
 def schedule(bots, seats, late=0, gauntlet=None):
@@ -69,3 +73,12 @@ def test_the_queue_shares_few_seatings_among_many_workers():
     tasks = [queue.take(idle) for idle in range(8, 0, -1)]
     assert Counter(round_ for task in tasks for round_ in task.rounds) == dict.fromkeys(range(100), 2)
     assert max(len(task.rounds) for task in tasks) <= 26
+
+
+def test_a_comparison_opens_few_rounds_at_first():
+    source = Rounds(plan(rounds=20_000), "compare", Withdrawals)
+    waves = [range(0)]
+    for _ in range(3):
+        waves.append(source.next_wave(Effort(rounds=waves[-1].stop)))
+        source.open(waves[-1])
+    assert waves[1:] == [range(16), range(16, 64), range(64, 256)]
