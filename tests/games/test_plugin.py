@@ -1,47 +1,28 @@
 """The example game, installed as a package of its own and played through the real commands."""
 
 import json
-import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import arena.core
+from tests.support import ROOT, Desk
 
-ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "outbid"
 PAGE = ROOT / "docs" / "adding-a-game.md"
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", *offline, "--target", folder, EXAMPLE], check=True
-    )
-    return folder
-
-
-@pytest.fixture
-def command(site, tmp_path):
-    def command(line):
-        paths = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
-        done = subprocess.run(
-            [sys.executable, "-m", "arena", *line.split()],
-            cwd=tmp_path,
-            env={**os.environ, "PYTHONPATH": paths},
-            capture_output=True,
-            text=True,
-            check=False,
+def command(tmp_path_factory):
+    with Desk(tmp_path_factory.mktemp("desk")) as desk:
+        site = desk.env["PYTHONPATH"] = str(desk.path / "plugin")
+        offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", *offline, "--target", site, EXAMPLE], check=True
         )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
-
-    return command
+        yield lambda line: desk.run(*line.split()).stdout
 
 
 def test_the_installed_game_passes_the_check(command):
