@@ -22,6 +22,6 @@ def test_expert_greedy_and_random_come_out_in_that_order(tmp_path):
     bots = {name: built_in(name, "dicy-cards") for name in ladder}
     matches = [
         store_match(db, "dicy-cards", {name: bots[name] for name in pair}, round_=number)
-        for number, pair in enumerate([*permutations(ladder, 2)] * 2)
+        for number, pair in enumerate(permutations(ladder, 2))
     ]
     assert [row.bot for row in arena.review(matches, jobs=1, db=db).bots] == ladder

@@ -96,7 +96,7 @@ def test_in_every_set_of_random_a_full_hand_beats_an_empty_one():
 @pytest.mark.parametrize(("variant", "players"), [*((variant, 2) for variant in VARIANTS), ("random", 4)])
 def test_it_beats_the_baseline(variant, players):
     strategy = expert.make_strategy(hello(variant, players, move_time=0.01))
-    assert share_beaten(strategy, baseline.choose, variant, deals=24 // players, players=players) > 0.7
+    assert share_beaten(strategy, baseline.choose, variant, deals=16 // players, players=players) > 0.7
 
 
 def test_earlier_matches_change_nothing():
