@@ -4,6 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena.records.machine import core_count
 from tests.support import Desk, Gate
 
 settings.register_profile(
@@ -28,6 +29,11 @@ def desk(tmp_path):
 @pytest.fixture
 def gate(tmp_path):
     return Gate(tmp_path / "gate")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a clock or another process."""
+    return core_count() + 1
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,6 +1,6 @@
 """Runs `arena` in a fork of a process that has imported it, since importing takes most of a short command.
 
-Each command still has a process, a folder, an environment and pipes of its own, and starts real workers.
+Each command still has a process, a folder, an environment and pipes of its own, as do its workers.
 """
 
 import atexit
@@ -14,7 +14,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME", "LD_")  # By the interpreter, or as arena is imported.
 _NOT_PRELOADED = ("arena.rl", "kit_path", "starters")  # Importing them does something.
@@ -91,6 +93,12 @@ def _preload(name):
                 _preload(module.name)
 
 
+def _module_at(path):
+    spec = spec_from_file_location(path.stem, path)
+    spec.loader.exec_module(module := module_from_spec(spec))
+    return module
+
+
 def _serve(descriptor):
     """Returns in each fork, with what it is to run."""
     with socket.socket(fileno=descriptor) as tests, Connection(os.dup(descriptor)) as line:
@@ -121,6 +129,7 @@ def _main():
     for name in _LARGE:
         del sys.modules[name]
     import_module("arena.store.database").empty_database()
+    workers = _module_at(Path(__file__).with_name("forked_workers.py"))
     gc.freeze()
     pipes, arguments, folder, environment = _serve(int(sys.argv[1]))
     for number, pipe in enumerate(pipes):
@@ -130,6 +139,8 @@ def _main():
     os.environ.clear()
     os.environ.update(environment)
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    if sys.platform == "linux":
+        workers.install()
     sys.argv[:] = ["arena", *arguments]
     try:
         sys.exit(import_module("arena.__main__").main())

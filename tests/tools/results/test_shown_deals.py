@@ -52,9 +52,8 @@ def test_a_late_bot_joins_only_where_it_gets_deals_of_its_own(course, settings, 
     course.write("cy", 3)
     if is_seen:
         with pytest.raises(arena.UsageError, match="changed since: cy"):
-            course.extend()
-    else:
-        course.extend()
+            course.extend(bots=[course.path / "class/cy.py"])
+    course.extend()  # It passes over a bot that nobody has named.
     assert ("cy" in course.marks()) != is_seen
 
 

@@ -1,0 +1,81 @@
+"""Gives a forked command workers that are forks too, since importing is most of a short worker's life.
+
+Each is a process of its own, with the command's environment, and runs the worker's own `main`.
+"""
+
+import os
+import signal
+import socket
+import threading
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+import trio
+
+from arena.engine.workers import local, worker
+
+
+def install():
+    """In the command, before it has threads. It needs Linux."""
+    ours, theirs = socket.socketpair()
+    if not os.fork():
+        ours.close()
+        _fork_on_request(theirs)
+    theirs.close()
+    lock = threading.Lock()
+
+    async def start_worker():
+        (its_stdin, stdin), (stdout, its_stdout) = os.pipe(), os.pipe()
+        with lock:
+            socket.send_fds(ours, [b"."], [its_stdin, its_stdout])
+            pid = int(ours.recv(16))
+        for descriptor in (its_stdin, its_stdout):
+            os.close(descriptor)
+        return _Worker(pid, stdin, stdout)
+
+    local._start_worker = start_worker
+
+
+def _fork_on_request(line):
+    """Workers keep the command's stderr open, so one that outlives it holds up the test."""
+    for descriptor in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    while pipes := socket.recv_fds(line, 1, 2)[1]:
+        if not (pid := os.fork()):
+            line.close()
+            _work(pipes)
+        for pipe in pipes:
+            os.close(pipe)
+        line.send(b"%d" % pid)
+    os._exit(0)
+
+
+def _work(pipes):
+    try:
+        os.setsid()
+        for number, pipe in enumerate(pipes):
+            os.dup2(pipe, number)
+            os.close(pipe)
+        worker.main()
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)
+
+
+class _Worker:
+    """As much of `trio.Process` as the arena uses. Nobody reaps it, so its number stays its own."""
+
+    def __init__(self, pid, stdin, stdout):
+        self._pid = pid
+        self.stdin, self.stdout = trio.lowlevel.FdStream(stdin), trio.lowlevel.FdStream(stdout)
+        self.stdio = trio.StapledStream(self.stdin, self.stdout)
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGKILL)
+
+    async def wait(self):
+        with open(os.pidfd_open(self._pid), "rb") as ending:  # noqa: ASYNC230, PTH123
+            await trio.lowlevel.wait_readable(ending)
+        return os.waitstatus_to_exitcode(int(Path(f"/proc/{self._pid}/stat").read_text().split()[-1]))  # noqa: ASYNC240
