@@ -11,7 +11,7 @@ from arena.hosting.sandbox.choice import works
 from benchmarks.speed.harness import Figure, arena_command, listed, played, trivial_bots
 
 ROUNDS = {3: 500, 30: 3}  # By the number of bots. Either makes about 3,000 matches.
-TURNS = 3
+TURNS = 5
 TARGET = 0.9
 
 
