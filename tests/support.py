@@ -92,7 +92,7 @@ def _works(mechanism):
 
 def needs(program):
     """A program, or a means to confine: `sandbox` is either of `bubblewrap` and `landlock`."""
-    if program in ("sandbox", "bwrap"):
+    if program == "sandbox":
         return pytest.mark.skipif(not choice.can_confine(), reason="needs a means to confine")
     if program in ("bubblewrap", "landlock"):
         return pytest.mark.skipif(not _works(program), reason=f"needs {program}")

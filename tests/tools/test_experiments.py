@@ -155,7 +155,7 @@ def test_a_search_that_ends_where_it_began_keeps_the_start(desk):
     assert len(checked) == tuned["check"]["matches"]
 
 
-@needs("bwrap")
+@needs("sandbox")
 def test_a_sandboxed_comparison_is_debugged_in_the_sandbox(desk):
     desk.bot("mine", top="print('confined:', 'ARENA_TEST_FOLDER' not in os.environ, file=sys.stderr)")
     desk.run(

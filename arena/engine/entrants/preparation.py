@@ -16,7 +16,7 @@ from arena.engine.entrants.workspace import Workspace
 from arena.hosting.building.installer import Installer
 from arena.hosting.finding.folders import built_in
 from arena.hosting.finding.snapshot import Bot
-from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine
+from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine, require_mechanism
 from arena.hosting.sandbox.policy import Sandbox
 from arena.hosting.scratch import scratch_folder
 from arena.hosting.trust import trust_of
@@ -53,12 +53,12 @@ def open_roster(
         trust = trust_of(settings.with_fields(stored_fields(store)), origins)
     for folder in (each for each in settings.access.allowed if not Path(each).exists()):
         settings.say(f"Warning: this run let its bots read {folder}, which is no longer there.")
-    if not (can_confine() or settings.cluster or settings.access.strict):
+    if settings.access.strict:
+        require_mechanism()
+        if settings.trust:
+            settings.say("Warning: --sandbox confines every bot of this run, so --trust changes nothing.")
+    elif not (can_confine() or settings.cluster):
         settings.say(f"Warning: bots run with your rights, since {NO_MECHANISM}.")
-    if settings.access.strict and not can_confine():
-        raise UsageError(f"--sandbox cannot be had: {NO_MECHANISM}")
-    if settings.access.strict and settings.trust:
-        settings.say("Warning: --sandbox confines every bot of this run, so --trust changes nothing.")
     sandbox, workspace = _sandbox(settings, origins), Workspace(settings.db)
     with ExitStack() as stack:
         if place == "scratch":
@@ -91,8 +91,7 @@ def save_admitted(store: Store, entries: Sequence[Entry], roster: Roster, say: S
         name, version = admitted
         if admitted not in earlier and any(entrant.name == name for entrant in earlier):
             say(f"{name} has changed: version {version} starts afresh, with a rating of its own.")
-        bot = roster.bots[admitted]
-        save_bot(store, bot)
+        save_bot(store, roster.bots[admitted])
 
 
 def _origin_and_name(bot: Submission | Bot | Entry) -> tuple[str, str]:

@@ -29,7 +29,7 @@ from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor
 from arena.hosting.process.diagnosis import left_out_note
 from arena.hosting.process.launch import Launch
 from arena.hosting.sandbox.caps import Caps
-from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine
+from arena.hosting.sandbox.choice import NO_MECHANISM, can_confine, require_mechanism
 from arena.hosting.sandbox.policy import Sandbox
 from arena.hosting.scratch import remove_tree, scratch_folder, try_lock
 from arena.hosting.trust import Trust
@@ -144,7 +144,7 @@ class Installer:
         if bot.entrant.plain in self._trusted or can_confine():
             return
         if self._access.strict:
-            raise UsageError(f"--sandbox cannot be had: {NO_MECHANISM}")
+            require_mechanism()
         if not self.trust.is_own(bot.origin):
             raise UsageError(
                 f"{bot.name} would run with your rights, since {NO_MECHANISM}; run arena in a Linux virtual "

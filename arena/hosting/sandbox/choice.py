@@ -7,6 +7,7 @@ import threading
 from contextlib import closing
 from functools import cache
 
+from arena.core.errors import UsageError
 from arena.hosting.sandbox import seccomp
 from arena.hosting.sandbox.confinement import Confinement
 from arena.hosting.sandbox.policy import Mechanism, Sandbox
@@ -26,6 +27,11 @@ def mechanism() -> Mechanism:
 
 def can_confine() -> bool:
     return mechanism() != "none"
+
+
+def require_mechanism() -> None:
+    if not can_confine():
+        raise UsageError(f"--sandbox cannot be had: {NO_MECHANISM}")
 
 
 @cache
