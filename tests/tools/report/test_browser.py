@@ -231,20 +231,29 @@ def test_the_mean_place_is_whole_and_a_missed_table_earns_nothing(visit, crowd):
     assert mean == f"{(place + 3 * 19) / 4:.1f}"
 
 
+# The viewer rewrites the address on a timer, which here fires between Back and its `hashchange`.
+BACK_AS_A_TIMER_FIRES = """() => {
+  const real = setTimeout;
+  window.setTimeout = (work) => addEventListener("popstate", work, { once: true });
+  document.querySelector("#to-next").click();
+  window.setTimeout = real;
+  history.back();
+}"""
+
+
 def test_back_and_reload_keep_the_place_and_the_theme(visit, crowd):
     page = visit(crowd.with_suffix(".html"), color_scheme="light")
     page.click("#theme")
     section = open_table(page, "FIKA")
     section.locator(".heat-map .watchable").first.click()
     link = section.locator(".pair li a").first
-    link.scroll_into_view_if_needed()
-    height = page.evaluate("scrollY")
+    height = link.evaluate("(link) => (link.scrollIntoView(), link.click(), scrollY)")
     assert height > 300
-    link.click()
-    page.wait_for_selector(".scene")
-    for leave in (page.go_back, page.reload):
+    page.wait_for_url(re.compile("move=0$"), wait_until="commit")
+    for leave in (lambda: page.evaluate(BACK_AS_A_TIMER_FIRES), page.reload):
         leave()
         page.wait_for_function("(height) => scrollY === height", arg=height)
+        assert section.locator(".pair").is_visible()
     assert page.evaluate("document.documentElement.style.colorScheme") == "dark"
     press = """(node, altKey) => node.dispatchEvent(
         new KeyboardEvent("keydown", { key: "ArrowLeft", altKey, bubbles: true, cancelable: true }))"""

@@ -1,6 +1,7 @@
 // The replay viewer: one match, at one move, as the spectator (track 0) or a seat (track 1 and up) saw it.
 
-const watching = { replay: null, tracks: [], faultedAt: [], review: null, track: 0, move: 0, timer: null, linking: null };
+const watching = { replay: null, tracks: [], faultedAt: [], review: null, track: 0, move: 0, timer: null };
+const linking = { address: null, timer: null };
 const HELP_HINT = "Point at a card, or tap it, to read what it does.";
 const LINK_DELAY = 150; // Browsers refuse to rewrite the address many times a second.
 
@@ -8,6 +9,7 @@ const lastMove = () => watching.tracks[0].length - 1;
 
 function openReplay(replay, frames, review, seat, move) {
   Object.assign(watching, { replay, review, tracks: tracksOf(frames), faultedAt: frames.faultedAt });
+  linking.address = location.hash;
   const seated = (name, index) => html("span", { "data-seat": index }, nameOf(name, replay.short[index]));
   byId("match-title").replaceChildren(
     ...replay.names.flatMap((name, index) => [index ? html("i", {}, " v ") : "", seated(name, index)]),
@@ -54,14 +56,17 @@ function showMove(wanted) {
   byId("verdict").hidden = move < lastMove();
   markStory(move);
   markChances(move);
-  clearTimeout(watching.linking);
-  watching.linking = setTimeout(linkToMove, LINK_DELAY);
+  clearTimeout(linking.timer);
+  linking.timer = setTimeout(linkToMove, LINK_DELAY);
 }
 
+// Back changes the address a moment before `hashchange` says so, and that entry is not ours to rewrite.
 function linkToMove() {
+  if (location.hash !== linking.address) return;
   const { replay, move, track } = watching;
   const seat = track ? `&seat=${track - 1}` : "";
   history.replaceState(history.state, "", `#match=${replay.id.slice(0, SHORT_ID)}&move=${move}${seat}`);
+  linking.address = location.hash;
 }
 
 function jumpTo(move) {
@@ -85,7 +90,7 @@ const togglePlaying = () => (watching.timer ? setPlaying(false) : playOn());
 
 function closeReplay() {
   setPlaying(false);
-  clearTimeout(watching.linking);
+  clearTimeout(linking.timer);
 }
 
 const KEYS = {
