@@ -32,6 +32,7 @@ def test_a_wheel_runs_in_an_empty_folder(tmp_path):
             [site / "bin" / "arena", *arguments], cwd=empty, env=environment, text=True
         )
 
+    assert "## Rulings" in arena("rules", "fika")
     arena("new", "mine")
     assert "18 new matches" in arena("tournament", "--rounds", "1", "--jobs", "1")
     assert str(site / "arena" / "_bundled" / "bots").encode() in (empty / "results" / "arena.db").read_bytes()

@@ -64,7 +64,7 @@ for group in (
     for command in group.COMMANDS:
         app.command()(spread(command))
 _COMMANDS = {command.callback.__name__ for command in app.registered_commands if command.callback}
-_STANDALONE = ("new", "games", "submit")  # They need neither the store nor a bot's process.
+_STANDALONE = ("new", "rules", "games", "submit")  # They need neither the store nor a bot's process.
 
 
 def _show_version(wanted: bool) -> None:

@@ -32,6 +32,28 @@ def new(
     show(f"Wrote {path}. Next: arena check {shlex.quote(path.stem if path.is_file() else path.name)}")
 
 
+def rules(
+    *, game: Annotated[str, Argument(metavar="GAME", help="An installed game.")], table: groups.Table
+) -> None:
+    """Print a game's rules, as Markdown.
+
+    They end with the table's variant, options and cards. A bot that asks for words gets the same text.
+
+    \b
+    Examples:
+      arena rules fika
+      arena rules dice-girls --variant draft --option deck=mine.toml
+    """
+    from arena.core.words import rules_text
+    from arena.games.registry import game_class, make_table, open_game, variant_name
+
+    if "move_time" in table:
+        say("Warning: the rules do not depend on --move-time.")
+    info = game_class(game).info
+    fewest = info.variants[variant_name(info, table.get("variant"))].players[0]
+    show(rules_text(open_game(make_table(game, **{"players": fewest, **table}))).rstrip())
+
+
 def check(
     *,
     bots: Annotated[list[str], Argument(metavar="BOT|DIR...", help="Bots, or folders or archives of bots.")],
@@ -100,4 +122,4 @@ def clean(db: flags.Db = flags.DB) -> None:
         show(f"Kept what these unfinished tournaments need: {', '.join(map(str, done.kept_for))}.")
 
 
-COMMANDS = (new, check, clean)
+COMMANDS = (new, rules, check, clean)

@@ -156,6 +156,10 @@ class Game(ABC):
         """
         return 100.0
 
+    def describe_setup(self) -> str:
+        """What this table's `setup` adds to the rules, such as its cards, as Markdown."""
+        return "\n".join(f"- {key}: {in_words(value)}" for key, value in self.setup.items())
+
     def describe_event(self, event: Event, names: Sequence[str]) -> str:
         """The event as one or more lines of text. Empty: not worth telling. `names` is by seat."""
         fields = {key: value for key, value in event.items() if key != "type"}

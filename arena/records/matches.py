@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from arena.core.identity import Deal, digest
 from arena.core.values import Seat
-from arena.records.params import split_name
+from arena.records.params import Values, split_name
 
 PROTOCOL = 1
 
@@ -23,7 +23,7 @@ class Entrant(NamedTuple):
         return f"{self.name}@{self.version}"
 
     @property
-    def params(self) -> dict[str, float]:
+    def params(self) -> dict[str, Any]:
         """The values that are set, which are part of the name."""
         return split_name(self.name)[1]
 
@@ -64,7 +64,7 @@ class Table:
         options = "".join(f", {key}={value}" for key, value in self.options.items())
         return f"{self.game} ({self.variant}{options}, {self.players} players, {self.move_time:g} s a move)"
 
-    def hello(self, params: Mapping[str, float] | None = None) -> dict[str, Any]:
+    def hello(self, params: Values | None = None) -> dict[str, Any]:
         """The message that tells a bot's process of this table, and of the values that were set for it."""
         return {
             "type": "hello",
@@ -126,6 +126,9 @@ class Match:
     details: Mapping[str, Any] | None = None
     counts: bool = field(default=True, compare=False)  # False once void, or played again under other limits.
     replaced_by: int | None = None  # The tournament that played it again.
+    # What bots said of their moves, by seat and request. Show one only to those who may read that bot's log.
+    notes: Mapping[tuple[Seat, int], str] = field(default_factory=dict, compare=False, repr=False)
+    worded: Sequence[Seat] = field(default=(), compare=False)  # The seats that asked for words.
 
     @property
     def deal(self) -> Deal:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from random import Random
     from typing import Any, Generic
 
+    from arena.core.words import Words
     from arena.sdk.actions import ActionT, ViewT
     from arena.sdk.world import World
 else:
@@ -25,7 +26,9 @@ else:
 class Request(Generic[ViewT, ActionT]):
     """One decision, with what `hello` and `start` said before it."""
 
-    def __init__(self, hello: Mapping[str, Any], act: Mapping[str, Any], rng: Random) -> None:
+    def __init__(
+        self, hello: Mapping[str, Any], act: Mapping[str, Any], rng: Random, rules: str | None = None
+    ) -> None:
         self.game: str = hello["game"]
         self.variant: str = hello["variant"]
         self.players: int = hello["players"]
@@ -40,10 +43,34 @@ class Request(Generic[ViewT, ActionT]):
         self.seat: int = act["view"]["seat"]
         self.rng = rng
         self.hello = hello
+        self.note: str | None = None  # The bot may set it, to have it stored with the move.
         self._offered: Sequence[Any] = act["legal"]
+        self._act = act
+        self._rules = rules
 
     def __repr__(self) -> str:
         return f"<Request {self.id} to seat {self.seat} of {self.game}: {self.decision}>"
+
+    @property
+    def rules(self) -> str:
+        """The rules of this table, as Markdown."""
+        if self._rules is None:
+            from arena.core.words import rules_text
+            from arena.sdk.world import load_game
+
+            self._rules = rules_text(load_game(self.hello))
+        return self._rules
+
+    @property
+    def words(self) -> Words:
+        """This request in plain text. Where the arena sent none, as in a test, the same are made here."""
+        if "words" not in self._act:
+            from arena.core.words import words_for
+            from arena.sdk.world import load_game
+
+            self._act = {**self._act, "words": words_for(load_game(self.hello), self._act)}
+        words: Words = self._act["words"]
+        return words
 
     def imagine(self) -> World[ViewT, ActionT]:
         """A world that fits this seat's view. Each call draws the unknown afresh, from `rng`."""

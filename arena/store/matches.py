@@ -20,6 +20,7 @@ _UNRATED_ORDER = ("min(rowid) OVER (PARTITION BY kind, seed, lineup)", "round", 
 _COLUMNS = (
     *("id", "table_id", "kind", "tournament", "seed", "round", "lineup", "rotation", "bots", "versions"),
     *("ranks", "scores", "offenders", "rated", "asked", "thinking", "choices", "details"),
+    *("worded", "notes"),
 )
 _FAULT_COLUMNS = [column.name for column in fields(Fault)]
 _INSERT_FAULT = (
@@ -97,6 +98,8 @@ def _row(match: Match) -> tuple[Any, ...]:
         match.rated,
         *map(to_json, (match.asked, match.thinking, match.choices)),
         None if match.details is None else to_json(match.details),
+        to_json(match.worded) if match.worded else None,
+        to_json([[*move, note] for move, note in match.notes.items()]) if match.notes else None,
     )
 
 
@@ -122,6 +125,8 @@ def _match(store: Store, row: Row, tables: Mapping[str, Table]) -> Match:
             faults=[],
             counts=bool(row["rated"]),
             details=row["details"] and loads(row["details"]),
+            worded=loads(row["worded"] or "[]"),
+            notes={(seat, request_id): note for seat, request_id, note in loads(row["notes"] or "[]")},
         )
         offenders = loads(row["offenders"])
     except (ValueError, TypeError, KeyError):

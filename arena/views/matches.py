@@ -37,6 +37,13 @@ def step_text(step: NarratedStep) -> str:
     return "\n".join(lines)
 
 
+def note_text(note: str, indent: int = 0) -> str:
+    """What a bot said of its move. Every line is marked, so that none can pass for the arena's."""
+    margin = " " * indent + "> "
+    lines = wrapped(note.strip().expandtabs(4), len(margin)).split("\n")
+    return "\n".join(f"{margin}{line[len(margin) :]}".rstrip() for line in lines)
+
+
 def result_text(match: Match, viewer: int | None = None) -> str:
     """With its faults. A seat is shown no other's request, which holds secrets."""
     names = labels_of(match.entrants)

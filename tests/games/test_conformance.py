@@ -277,6 +277,37 @@ class CannotDrawTheEnd(Duel):
         return Scene(str(view["hands"][view["seat"] or 0][0]), ())
 
 
+@broken("hold more than its request does; make `draw` and each `describe_` method")
+class LeaksAHandInAQuestion(Duel):
+    def start(self, chance, log):
+        self.live = super().start(chance, log)
+        return self.live
+
+    def describe_decision(self, decision, view):
+        return f"Beat {self.live.hands[1 - view['seat']]}."
+
+
+@broken("secrets: the words for seat")
+class LeaksTheDealOnTheBoardThroughItsClass(Duel):
+    def start(self, chance, log):
+        state = super().start(chance, log)
+        type(self).dealt = str(state.hands)
+        return state
+
+    def draw(self, view, events, names):
+        return Scene("", (Row("", (Piece("back", help=self.dealt),)),))
+
+
+@broken("secrets: the rules change from one match to another")
+class LeaksTheDealInItsRules(Duel):
+    def start(self, chance, log):
+        self.live = super().start(chance, log)
+        return self.live
+
+    def describe_setup(self):
+        return str(self.live.hands)
+
+
 @broken("presentation: draw gave Piece(")
 class DrawsAnUnknownTone(Duel):
     def draw(self, view, events, names):

@@ -14,6 +14,32 @@ def test_values_come_back_from_a_name(values):
     assert split_name(name) == split_typed(name) == ("my:bot", values)
 
 
+@given(
+    st.sampled_from(["gpt-4o", "llama3.2:3b", "org/a:b:c", "3.10", "007", "nan"])
+    | st.text("a1.:/e+-", min_size=1)
+)
+def test_text_comes_back_from_a_name(text):
+    values = {"model": text, "risk": 1, "tone": text}
+    name = with_values("my:bot", values)
+    assert split_name(name) == split_typed(name) == ("my:bot", values)
+    assert split_typed(f"{name}@v1") == ("my:bot@v1", values)
+
+
+def test_text_must_be_text_and_among_any_choices():
+    declared = [
+        parse_declared(
+            {"model": {"default": "a"}, "tone": {"default": "shy", "choices": ["shy", "bold"]}}, "mine"
+        )
+    ]
+    check_values({"model": "anything", "tone": "bold"}, declared, "mine")
+    for values, cause in (
+        ({"tone": "bolt"}, "did you mean bold"),
+        ({"model": 4}, "as in 'mine:model=\"4\"'"),
+    ):
+        with pytest.raises(UsageError, match=cause):
+            check_values(values, declared, "mine")
+
+
 @pytest.mark.parametrize("typed", ["mine:risk=.70,depth=3.0", "mine: depth = +3, risk=7e-1,"])
 def test_equal_values_give_one_name(typed):
     assert with_values(*split_typed(typed)) == "mine:depth=3,risk=0.7"
@@ -26,10 +52,10 @@ def test_a_version_may_stand_on_either_side():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("risk=high", "must be a number"),
-        ("risk=nan", "must be a number"),
+        ("model=", "must be a number, or text"),
+        ("model=$(ls)", "must be a number, or text"),
         ("risk=1e999", "must be a number"),
-        ("risk=0,7", "'7' is no NAME=NUMBER"),
+        ("risk=0,7", "'7' is no NAME=VALUE"),
         ("risk=1,risk=2", "set twice"),
     ],
 )
@@ -48,6 +74,8 @@ def test_bad_values_are_named(text, cause):
         ({"risk": {**RISK, "max": True}}, "numbers for default"),
         ({"risk": {**RISK, "min": 0.6}}, "a default from"),
         ({"risk": {**RISK, "integer": True}}, "whole numbers"),
+        ({"model": {"default": "a", "choices": ["b"]}}, "its default among them"),
+        ({"model": {"default": "a", "choices": "abc"}}, "a list of texts"),
     ],
 )
 def test_a_bad_declaration_is_named(declared, cause):
@@ -62,6 +90,7 @@ def test_a_value_must_be_declared_in_some_game_and_fit_in_each():
         ({"rsk": 1}, "did you mean risk"),
         ({"risk": 1.01}, "from 0 to 1, not 1.01"),
         ({"depth": 2.5}, "a whole number"),
+        ({"risk": "high"}, "must be a number"),
     ):
         with pytest.raises(UsageError, match=cause):
             check_values(values, declared, "mine")

@@ -29,3 +29,11 @@ def test_a_slow_start_is_shown_and_warned_of(desk):
         shown = flat(checks_text([replace(check, trials=[replace(check.trials[0], startup=seconds)])]))
         assert f"{seconds}.00 s" in shown
         assert ("half the start-up time" in shown) == (seconds > 30)
+
+
+def test_a_slow_bot_makes_a_handful_of_moves(desk):
+    mine = desk.write("mine.py", bot_source(act="time.sleep(0.11)"))
+    [check] = arena.check_bots(mine, "dicy-cards", move_time=60, db=desk.db)
+    [trial] = check.trials
+    assert (trial.result, trial.matches, trial.repeats) == ("ok", 1, True)
+    assert trial.decisions <= 3

@@ -20,7 +20,7 @@ from arena.hosting.scratch import IN_USE, remove_tree
 from arena.records.access import Access
 from arena.records.limits import Limits
 from arena.records.matches import Entrant, Fault, Table
-from arena.records.params import Param, Values, check_values, parse_declared, with_values
+from arena.records.params import Param, TextParam, Values, check_values, parse_declared, with_values
 from arena.records.tournament import Entry
 
 # By table id: None if the bot is ready, or why it is not. Tables whose game it does not claim are left out.
@@ -61,9 +61,15 @@ class Roster:
             bot.entrant: why for bot, each in zip(bots, found, strict=True) if (why := each.get(table.id))
         }
 
-    def declared(self, entrant: Entrant, table: Table) -> dict[str, Param]:
-        """The parameters of a bot that has been tried out there."""
+    def parameters(self, entrant: Entrant, table: Table) -> dict[str, Param | TextParam]:
+        """Of a bot that has been tried out there."""
         return parse_declared(self._declared.get((entrant.plain, table.id)), entrant.plain.name)
+
+    def declared(self, entrant: Entrant, table: Table) -> dict[str, Param]:
+        """Those that are numbers."""
+        return {
+            name: each for name, each in self.parameters(entrant, table).items() if isinstance(each, Param)
+        }
 
     def vary(self, entrant: Entrant, values: Values, besides: Collection[Entrant] = ()) -> Entrant:
         """An installed bot with other values. It becomes a copy if it would be one of `besides`."""
@@ -182,7 +188,7 @@ class Roster:
         readiness = self.try_out(plain, tables, supervisor, heartbeat)
         if ready := [table for table in tables if readiness.get(table.id, "") is None]:
             check_values(
-                bot.entrant.params, [self.declared(plain.entrant, table) for table in ready], plain.name
+                bot.entrant.params, [self.parameters(plain.entrant, table) for table in ready], plain.name
             )
 
     def _launch(self, entrant: Entrant, table: Table) -> Launch:

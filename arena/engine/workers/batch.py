@@ -95,6 +95,8 @@ def play_match(host: Host, game: Game, batch: Batch, round_: int, watcher: Watch
         choices=referee.choices,
         faults=host.faults,
         details=outcome.details and _storable_details(outcome),
+        notes=host.notes,
+        worded=host.worded,
     )
 
 

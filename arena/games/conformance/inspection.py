@@ -20,6 +20,7 @@ from arena.games.conformance.findings import (
     told_to,
 )
 from arena.games.conformance.leaks import LeakFinder
+from arena.games.conformance.wording import WordsInspector
 
 _PLAYED_ON = 0.03  # The share of scrambled and imagined worlds that are also played to their end.
 
@@ -44,6 +45,7 @@ class Inspector:
         self._players = game.players
         self._rng = rng
         self._leaks = LeakFinder(game.players, rng)
+        self._words = WordsInspector(game, bots_game)
         self._guessed: dict[Seat, bool] = {}
         self._scrambled: set[Seat] = set()
         ours, bots = build_encoding(game), build_encoding(bots_game)
@@ -83,6 +85,9 @@ class Inspector:
         # Drawing is slow, so in mid-match one seat stands for all.
         for viewer in (None, self._rng.randrange(self._players)) if self.step and state.pending() else views:
             messages.check_table_presentation(self._game, views[viewer], events[viewer])
+        for seat, decision in state.pending().items():
+            if len(decision.legal) > 1:
+                self._words.note(self.step, decision, views[seat], events[seat])
         require_same(seen, observe(state, self._players), "clones", "using a copy changes the original")
         if self._encoding:
             self._encoding.check(state)
@@ -90,6 +95,7 @@ class Inspector:
 
     def end(self) -> None:
         self._check_unchanged(self._handed_out)
+        self._words.check()
 
     def conclude(self) -> None:
         """What only all the matches together can show."""

@@ -105,6 +105,10 @@ class DiceGirls(Game):
     def step_cost(self) -> float:
         return _STEP_COSTS.get(self.variant, {}).get(self.players) or super().step_cost()
 
+    def describe_setup(self) -> str:
+        cards = "\n".join(f"- {presentation.card_line(card)}" for card in self.setup["deck"])
+        return f"The deck has these {len(self._deck)} cards:\n\n{cards}"
+
     def describe_event(self, event: Event, names: Sequence[str]) -> str:
         return presentation.describe_event(self.setup["deck"], event, names)
 

@@ -76,6 +76,11 @@ class DicyCards(Game):
     def step_cost(self) -> float:
         return _STEP_COSTS.get(self.variant, {}).get(self.players) or super().step_cost()
 
+    def describe_setup(self) -> str:
+        cards = "\n".join(f"- `{name}`: {card['text']}" for name, card in self.setup["cards"].items())
+        which = "these" if self.variant in VARIANT_CARDS else "the same five of these"
+        return f"Everyone holds {which}:\n\n{cards}"
+
     def describe_event(self, event: Event, names: Sequence[str]) -> str:
         return presentation.describe_event(event, names)
 

@@ -19,13 +19,15 @@ from arena.hosting.process.containment.outage import HostFailure, check_disks, o
 from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor
 from arena.hosting.process.diagnosis import diagnose
 from arena.hosting.process.launch import Launch
-from arena.hosting.wire.codec import BadLine, encode, parse_choice, parse_ready
+from arena.hosting.wire.codec import BadLine, asks_for_words, encode, note_in, parse_choice, parse_ready
 from arena.hosting.wire.messages import Act, End
 from arena.hosting.wire.openings import hello_line, start_line
+from arena.hosting.wire.wording import Wording
 from arena.records.limits import Limits
 from arena.records.matches import Fault, Table
 
 _KEPT_REPLY_BYTES = 2000
+_BARE_REPLY_BYTES = len('{"id":1,"choice":0,"note":""}')  # No shorter reply has a note.
 _CATCH_UP_SECONDS = 0.25
 _QUICK_OPENING = 0.005
 
@@ -38,6 +40,7 @@ class HostedBot:
         self.process: BotProcess | None = None
         self.games: list[str] | None = None  # As its `ready` listed them.
         self.declared: object = None  # The `params` of its `ready`, unchecked.
+        self.wants_words = False
         self.start_line = b""
         self.opening = b""  # That line, until its process has it. It goes out with the message after it.
         self.is_new_to_match = False  # It has yet to answer a request of this match.
@@ -75,10 +78,12 @@ class Host:
         echo: Callable[[Launch, bytes], None] | None = None,
     ) -> None:
         self.players = [HostedBot(launch, limits.log_size, echo) for launch in launches]
-        self.faults: list[Fault] = []  # Of the current match.
+        self.faults: list[Fault] = []  # Of the current match, as are the notes.
+        self.notes: dict[tuple[Seat, int], str] = {}  # By seat and request.
         self.starts = 0
         self.starting_seconds = 0.0
         self._table = table
+        self._wording = Wording(table)
         self._limits = limits
         self._supervisor = supervisor
         self._clock = Clock(limits, heartbeat)
@@ -91,6 +96,11 @@ class Host:
 
     def __exit__(self, kind: object, *_: object) -> None:
         self._clock.stop_all(gently=kind is None)
+
+    @property
+    def worded(self) -> list[Seat]:
+        """The seats of the current match that asked for words."""
+        return [seat for seat, player in self._seated.items() if player.wants_words]
 
     def adopt(self, index: int, player: HostedBot) -> None:
         """Take a player that another host has released, in place of one that has not started."""
@@ -114,9 +124,10 @@ class Host:
         return self.end(referee)
 
     def begin(self, referee: Referee, deal: Deal, seated: Mapping[Seat, HostedBot]) -> None:
-        self._seated, self.faults = seated, []
+        self._seated, self.faults, self.notes = seated, [], {}
         for seat, player in seated.items():
-            player.opening = player.start_line = start_line(self._table, deal, seat)
+            player.start_line = start_line(self._table, deal, seat)
+            player.opening = self._line_for(player, player.start_line)
             player.is_new_to_match = True
             player.thinking = player.slowest = 0.0
         if absent := {seat: player for seat, player in seated.items() if player.process is None}:
@@ -140,18 +151,20 @@ class Host:
             bot.send(self._hello(player))
         self._clock.await_answers(list(started.values()), self._limits.startup_time)
         for seat, bot in started.items():
-            line = bot.answer
+            line, player = bot.answer, players[seat]
             if isinstance(line, bytes):
                 try:
                     games = parse_ready(line).games
-                    players[seat].games = games and [loose_name(game) for game in games]
-                    players[seat].declared = orjson.loads(line).get("params")
+                    player.games = games and [loose_name(game) for game in games]
+                    player.declared = orjson.loads(line).get("params")
+                    player.wants_words = asks_for_words(line)
+                    player.opening = player.start_line and self._line_for(player, player.start_line)
                     if self._takes_turns:
                         bot.tree.pause()
                     continue
                 except BadLine as bad:
                     bot.answer = bad
-            faults.append(self._dismiss(seat, players[seat], 0, self._hello(players[seat]), line))
+            faults.append(self._dismiss(seat, player, 0, self._hello(player), line))
         self.starts += len(started)
         self.starting_seconds += monotonic() - began
         return faults
@@ -165,7 +178,7 @@ class Host:
                 request = encode(Act(request_id, game, decision, view, events, legal))
                 bot = player.process
                 if bot and len(waiting) == 1 and not (player.is_new_to_match or self._takes_turns):
-                    bot.send(request)  # The usual case, by the shortest way.
+                    bot.send(self._line_for(player, request))  # The usual case, by the shortest way.
                     self._clock.await_answers((bot,), self._table.move_time)
                     return {seat: self._choice(seat, player, request_id, len(legal), request)}
                 asked.append((seat, player, request_id, len(legal), request))
@@ -189,14 +202,18 @@ class Host:
     def _hello(self, player: HostedBot) -> bytes:
         return hello_line(self._table, params=player.launch.entrant.params)
 
+    def _line_for(self, player: HostedBot, line: bytes) -> bytes:
+        return self._wording.add(line) if player.wants_words else line
+
     def _exchange(self, asked: Sequence[_Request]) -> dict[Seat, int | None]:
         for seat, player, request_id, _, _ in asked:
             if player.is_new_to_match:
                 self._ready_for_match(seat, player, request_id)
         bots = []
-        for _, player, _, _, request in asked:
+        # All words are made before anybody's clock starts.
+        for player, line in [(player, self._line_for(player, request)) for _, player, _, _, request in asked]:
             if player.process:
-                player.process.send(player.opening + request)
+                player.process.send(player.opening + line)
                 bots.append(player.process)
                 if self._takes_turns:
                     player.process.tree.resume()
@@ -214,6 +231,8 @@ class Host:
         if type(line) is bytes:
             try:
                 choice = parse_choice(line, request_id, legal)
+                if len(line) > _BARE_REPLY_BYTES and (note := note_in(line)):
+                    self.notes[seat, request_id] = note
                 if self._takes_turns:
                     bot.tree.pause()
             except BadLine as bad:
@@ -239,7 +258,6 @@ class Host:
             if bot.excess or bot.tree.is_worn() or not self._catch_up(player, bot):
                 self._retire(player)
         if player.process is None:
-            player.opening = player.start_line
             self.faults += [replace(fault, request_id=request_id) for fault in self.start({seat: player})]
 
     def _catch_up(self, player: HostedBot, bot: BotProcess) -> bool:

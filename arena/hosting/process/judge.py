@@ -9,9 +9,10 @@ from arena.hosting.process.clock import Clock
 from arena.hosting.process.containment.supervisor import Heartbeat, Supervisor
 from arena.hosting.process.diagnosis import diagnose
 from arena.hosting.process.launch import Launch
-from arena.hosting.wire.codec import BadLine, offers_to_judge, parse_opinion, parse_ready
+from arena.hosting.wire.codec import BadLine, asks_for_words, offers_to_judge, parse_opinion, parse_ready
 from arena.hosting.wire.messages import Opinion
 from arena.hosting.wire.openings import hello_line
+from arena.hosting.wire.wording import Wording
 from arena.records.limits import Limits
 from arena.records.matches import FaultKind, Table
 
@@ -45,6 +46,7 @@ class JudgeProcess:
         self._supervisor = supervisor
         self._clock = Clock(limits, heartbeat)
         self._bot: BotProcess | None = None
+        self._wording: Wording | None = None  # If it asked for words.
 
     def __enter__(self) -> Self:
         return self
@@ -75,13 +77,17 @@ class JudgeProcess:
 
     def tell(self, line: bytes) -> None:
         assert self._bot
-        self._bot.send(line)
+        self._bot.send(self._worded(line))
 
     def ask(self, line: bytes, request_id: int, legal_count: int) -> Opinion:
         """Raises JudgeFault."""
-        return self._exchange(line, lambda reply: parse_opinion(reply, request_id, legal_count))
+        return self._exchange(self._worded(line), lambda reply: parse_opinion(reply, request_id, legal_count))
+
+    def _worded(self, line: bytes) -> bytes:
+        return self._wording.add(line) if self._wording else line
 
     def _refusal_in(self, ready: bytes) -> str | None:
+        self._wording = Wording(self._table) if asks_for_words(ready) else None
         games = parse_ready(ready).games
         if games is not None and self._table.game not in map(loose_name, games):
             return f"{self._table.game} is not among the `games` of its `ready`"

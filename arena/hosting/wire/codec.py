@@ -1,5 +1,6 @@
 """Messages to lines and back. Whatever a bot sends gives a message or a BadLine, never another error."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -9,10 +10,12 @@ import orjson
 
 from arena.core.text import printable
 from arena.hosting.wire.messages import Act, End, Opinion, Outgoing, Ready, Reply, Start
+from arena.records.defaults import LONGEST_NOTE
 from arena.records.matches import FaultKind
 
 QUOTED_CHARACTERS = 120
 _REMEMBERED_BYTES = 64
+_NOTE = re.compile(r"""(["']note["']\s*:\s*(["']))(?:\\.|(?!\2).)*\2?""")
 
 
 class BadLine(Exception):
@@ -48,7 +51,8 @@ def encode(message: Outgoing) -> bytes:
 
 
 def quote(line: bytes) -> str:
-    text = line[: 4 * QUOTED_CHARACTERS].decode(errors="replace")
+    """Without any note, since rivals may read a fault's message."""
+    text = _NOTE.sub(r"\1...\2", line[: 4 * QUOTED_CHARACTERS].decode(errors="replace"))
     return f"`{printable(text[:QUOTED_CHARACTERS])}{'...' if len(text) > QUOTED_CHARACTERS else ''}`"
 
 
@@ -110,6 +114,16 @@ def parse_choice(line: bytes, request_id: int, legal_count: int) -> int:
             f"chose {reply.choice}, but `legal` has {legal_count} actions; choose 0 to {legal_count - 1}",
         )
     return reply.choice
+
+
+def note_in(reply_line: bytes) -> str:
+    """Of a reply that has been accepted. A `note` that is no text is an unknown field, and so ignored."""
+    note = _json_object(reply_line).get("note")
+    return note[:LONGEST_NOTE] if type(note) is str else ""
+
+
+def asks_for_words(ready_line: bytes) -> bool:
+    return _json_object(ready_line).get("words") is True
 
 
 def offers_to_judge(ready_line: bytes) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.core.text import counted
-from arena.records.params import Param, number_text
+from arena.records.params import Param, TextParam, value_text
 from arena.tools.check.run import Check, Trial
 from arena.views.formats import Row
 from arena.views.matches import fault_text
@@ -25,14 +25,23 @@ def check_rows(checks: Sequence[Check]) -> list[Row]:
             "slowest_move": round(trial.slowest, 4) if trial.decisions else None,
             "startup": None if trial.startup is None else round(trial.startup, 4),
             "repeats": trial.repeats,
-            "params": {
-                name: dict(zip(("default", "min", "max", "integer"), param, strict=True))
-                for name, param in trial.params.items()
-            },
+            "params": {name: _declaration(param) for name, param in trial.params.items()},
         }
         for check in checks
         for trial in check.trials
     ]
+
+
+def _declaration(param: Param | TextParam) -> Row:
+    if isinstance(param, TextParam):
+        return {"default": param.default, "choices": list(param.choices)}
+    return dict(zip(("default", "min", "max", "integer"), param, strict=True))
+
+
+def _range_text(param: Param | TextParam) -> str:
+    if isinstance(param, TextParam):
+        return ", ".join(param.choices) or "any text"
+    return param.span + ", whole" * param.integer
 
 
 def checks_text(checks: Sequence[Check]) -> str:
@@ -58,17 +67,17 @@ def checks_text(checks: Sequence[Check]) -> str:
 
 
 def _params_text(check: Check) -> str:
-    games: dict[tuple[str, Param], list[str]] = {}
+    games: dict[tuple[str, Param | TextParam], list[str]] = {}
     for trial in check.trials:
         for declared in trial.params.items():
             games.setdefault(declared, []).append(trial.table.game)
     rows = (
-        (name, number_text(param.default), param.span + ", whole" * param.integer, ", ".join(its_games))
+        (name, value_text(param.default), _range_text(param), ", ".join(its_games))
         for (name, param), its_games in games.items()
     )
     headers = ("parameter", "default", "range", "games")
     return wrapped(f"The parameters of {check.name}\n") + grid(
-        headers, rows, left=["parameter", "range", "games"]
+        headers, rows, left=["parameter", "default", "range", "games"]
     )
 
 
@@ -87,6 +96,10 @@ def _advice(check: Check) -> list[str]:
         if trial.startup and trial.startup > check.startup_time / 2:
             notes["start-up"] = wrapped(
                 f"Warning: {check.name} took over half the start-up time, so a busy machine may time it out."
+            )
+        if trial.is_brief:
+            notes["brief"] = wrapped(
+                f"{check.name} may be slow or costly, so it made few moves; `arena match` plays to the end."
             )
         if trial.params_problem:
             notes["params"] = wrapped(f"Warning: {trial.params_problem}.")

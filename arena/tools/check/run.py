@@ -1,7 +1,9 @@
 """A few seconds' trial of a bot against random moves: does it fault, how slow is it, does it repeat?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from operator import le
 from time import monotonic
 
 from arena.core import Game, UsageError
@@ -18,11 +20,13 @@ from arena.hosting.process.parallel import in_parallel
 from arena.records.defaults import DB, MOVE_TIME
 from arena.records.limits import Limits
 from arena.records.matches import Fault, Table
-from arena.records.params import Param
+from arena.records.params import Param, TextParam
 from arena.records.settings import AnyPath, Say, as_list, make_settings
 
 _MOST_MATCHES = 8
 _SECONDS_A_GAME = 0.8  # No further match begins after this, and the first is cut short at three times it.
+_HANDFUL = 3  # The decisions of a slow bot in one game.
+_SLOW_MOVE = 0.1  # Seconds.
 
 
 @dataclass
@@ -35,10 +39,11 @@ class Trial:
     decisions: int = 0
     slowest: float = 0.0  # Seconds, of one move.
     startup: float | None = None  # Seconds from launch to `ready`, at its slowest start.
+    is_brief: bool = False  # The bot is slow, so it got only a handful of decisions.
     repeats: bool | None = None  # None: it failed before that could be seen.
     fault: Fault | None = None
     problem: str | None = None  # Why it did not start.
-    params: dict[str, Param] = field(default_factory=dict)
+    params: dict[str, Param | TextParam] = field(default_factory=dict)
     params_problem: str | None = None  # Why its `params` cannot be read. It plays all the same.
 
     @property
@@ -106,7 +111,7 @@ def check_bots(
                     [launch] = roster.launches([submission.entrant], trial.table)
                     try_game(trial, launch, settings.limits, supervisor, heartbeat)
                     try:
-                        trial.params = roster.declared(submission.entrant, trial.table)
+                        trial.params = roster.parameters(submission.entrant, trial.table)
                     except UsageError as error:
                         trial.params_problem = str(error)
             return Check(*submission.entrant, settings.limits.startup_time, trials)
@@ -123,33 +128,48 @@ def try_game(
     """Play some deals, then the same in reverse order in a new process, which exposes any memory."""
     game = open_game(trial.table)
     with Host(trial.table, [launch], limits, supervisor, heartbeat) as host:
-        played = play_deals(trial, host, game, _MOST_MATCHES)
+        played = play_deals(trial, host, game, _MOST_MATCHES, sparing=trial.table.move_time > MOVE_TIME)
     if trial.fault:
         return
     repeats = True
     with Host(trial.table, [launch], limits, supervisor, heartbeat) as host:
         for round_, choices in reversed(list(enumerate(played))):
-            repeats &= _play(trial, host, game, round_, decisions=len(choices)) == choices
+            repeats &= _play(trial, host, game, round_, partial(le, len(choices))) == choices
             if trial.fault:
                 return
     trial.repeats = repeats
 
 
-def play_deals(trial: Trial, host: Host, game: Game, most: int) -> list[list[int | None]]:
-    """The choices of the host's one bot in each, until it faults or its time is up."""
+def play_deals(
+    trial: Trial, host: Host, game: Game, most: int, *, sparing: bool = False
+) -> list[list[int | None]]:
+    """The choices of the host's one bot in each, until it faults or its time is up.
+
+    `sparing` stops a slow bot after a handful. One that asks for words counts as slow, since it may be
+    paying a model for each answer, however soon that comes.
+    """
+    [player] = host.players
+
+    def has_had_enough(decisions: int) -> bool:
+        if sparing and trial.decisions + decisions >= _HANDFUL:
+            trial.is_brief |= player.wants_words or player.thinking > _SLOW_MOVE * max(decisions, _HANDFUL)
+        return trial.is_brief or (decisions > 0 and monotonic() > began + 3 * _SECONDS_A_GAME)
+
     began = monotonic()
     played: list[list[int | None]] = []
-    while not played or (len(played) < most and not trial.fault and monotonic() < began + _SECONDS_A_GAME):
-        played.append(_play(trial, host, game, len(played), until=began + 3 * _SECONDS_A_GAME))
+    while len(played) < most and not (trial.fault or trial.is_brief):
+        if played and monotonic() > began + _SECONDS_A_GAME:
+            break
+        played.append(_play(trial, host, game, len(played), has_had_enough))
         trial.matches += 1
         trial.decisions += len(played[-1])
     return played
 
 
 def _play(
-    trial: Trial, host: Host, game: Game, round_: int, until: float = float("inf"), decisions: int = -1
+    trial: Trial, host: Host, game: Game, round_: int, has_had_enough: Callable[[int], bool]
 ) -> list[int | None]:
-    """The bot's choices in one match, which ends early at a time or a number of decisions."""
+    """The bot's choices in one match, which ends early if so many decisions are enough."""
     deal, seat, player = Deal(trial.seed, trial.table.game, round_), round_ % game.players, host.players[0]
     referee, luck = Referee(game, deal), deal.chance()
     choices: list[int | None] = []
@@ -158,7 +178,7 @@ def _play(
     if is_starting and player.process:
         trial.startup = max(trial.startup or 0.0, player.process.seconds)
     while referee.waiting and not host.faults:
-        if seat in referee.waiting and (len(choices) == decisions or (choices and monotonic() > until)):
+        if seat in referee.waiting and has_had_enough(len(choices)):
             break
         answers = host.ask(referee)
         choices += answers.values()

@@ -16,8 +16,9 @@ from arena.hosting.finding.snapshot import Bot
 from arena.hosting.process.bot_process import BotProcess, CannotRun
 from arena.hosting.process.containment.supervisor import Supervisor
 from arena.hosting.process.launch import Launch
-from arena.hosting.wire.codec import BadLine, parse_choice, parse_ready
+from arena.hosting.wire.codec import BadLine, asks_for_words, parse_choice, parse_ready
 from arena.hosting.wire.openings import hello_line
+from arena.hosting.wire.wording import Wording
 from arena.records.access import Access
 from arena.records.limits import Limits
 from arena.records.matches import Match, Table
@@ -107,7 +108,7 @@ def rerun(
     stop_at: int | None,
     on_stderr: Callable[[str], None],
 ) -> Rerun:
-    """The messages stay as stored, whatever the bot now chooses. Only the parameters are its own."""
+    """The messages stay as stored, whatever the bot now chooses. Parameters and words are its own."""
     answers, failure = [], None
     with _unclocked(launch, stop_at or 0, on_stderr) as (bot, relay):
 
@@ -122,12 +123,14 @@ def rerun(
             return bot.answer
 
         try:
-            parse_ready(ask(hello_line(table, params=launch.entrant.params)))
+            parse_ready(ready := ask(hello_line(table, params=launch.entrant.params)))
+            wording = Wording(table) if asks_for_words(ready) else None
             for message in messages[1:]:
+                line = wording.add(message.line) if wording else message.line
                 if message.question is None:
-                    bot.send(message.line)
+                    bot.send(line)
                     continue
-                choice = parse_choice(ask(message.line), message.question.id, len(message.question.legal))
+                choice = parse_choice(ask(line), message.question.id, len(message.question.legal))
                 answers.append((message, choice))
         except BadLine as bad:
             failure = f"{bad.kind}: {bad}"

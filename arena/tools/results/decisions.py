@@ -48,7 +48,7 @@ def _rules_of(match: Match) -> Game:
 def _rows(game: Game, match: Match) -> list[dict[str, Any]]:
     table, rows = match.table, []
 
-    def note(seat: Seat, question: Question, choice: int | None) -> None:
+    def add_row(seat: Seat, question: Question, choice: int | None) -> None:
         rows.append(
             {
                 "match": match.id,
@@ -66,8 +66,9 @@ def _rows(game: Game, match: Match) -> list[dict[str, Any]]:
                 "legal": question.legal,
                 "choice": choice,
                 "rank": match.ranks[seat],
+                "note": match.notes.get((seat, question.id)),
             }
         )
 
-    replay(game, match, on_question=note)
+    replay(game, match, on_question=add_row)
     return rows

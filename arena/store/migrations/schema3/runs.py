@@ -21,6 +21,8 @@ def upgrade(db: Database) -> None:
             [*(dumps(value).decode() for value in values), run["id"]],
         )
     db.table("tournaments").transform(drop={"gauntlets", "deals_to_withdraw"})
+    for column in ("worded", "notes"):  # Notes can be long, and a query reads no further than it must.
+        db.table("matches").add_column(column, str)
     db.execute("CREATE INDEX replaced_matches ON matches (id) WHERE replaced_by")
     for number, stored in db.execute("SELECT id, plan FROM experiments").fetchall():
         plan = loads(stored)
