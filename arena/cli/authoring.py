@@ -18,18 +18,31 @@ def new(
         Literal["python", "javascript", "c", "java", "go", "rust"],
         Option(case_sensitive=False, help="What to write it in."),
     ] = "python",
+    game: Annotated[str | None, flags.GAME] = None,
+    llm: Annotated[bool, Option("--llm", help="One that asks a language model for each move.")] = False,
 ) -> None:
     """Write a short working bot into ./bots.
 
+    It plays every game at random. With --game it plays that one, and beats random.
+
     \b
     Examples:
-      arena new mine
+      arena new mine --game fika
+      arena new reader --llm
       arena new quick --language c
     """
     from arena.hosting.finding.starters import write_starter
 
-    path = write_starter(name, language)
-    show(f"Wrote {path}. Next: arena check {shlex.quote(path.stem if path.is_file() else path.name)}")
+    path = write_starter(name, language, game, llm=llm)
+    bot = shlex.quote(path.stem if path.is_file() else path.name)
+    if llm:
+        show(
+            f"Wrote {path}. Set OPENAI_BASE_URL and OPENAI_API_KEY, and name a model.\n"
+            "It needs --trust for those variables and the network, and a longer move time.\n"
+            f"Next: arena check {bot}:model=MODEL --trust {bot} --move-time 60"
+        )
+    else:
+        show(f"Wrote {path}. Next: arena check {bot}")
 
 
 def rules(
