@@ -36,15 +36,18 @@ def play_gain(stage: Stage, card_id: int) -> float:
     return gain + _mix_gain(stage, place, rolled) if rolled else gain
 
 
-def choice_gain(stage: Stage, choice: Choice) -> float:
-    """What `stage.chooser` gains by one of `stage.choices`, if it makes the rest of the step well."""
+def choice_gain(stage: Stage, choice: Choice, *, follow: bool = True) -> float:
+    """What `stage.chooser` gains by one of `stage.choices`, if it makes the rest of the step well.
+
+    Without `follow`, a MIX that the step sets off is left out.
+    """
     place, face = choice
     step, source, amount, picked = stage.step, stage.source, stage.amount, stage.picked
     if face or (stage.target is None and not step.every):
         picked = (*picked, face) if face else ()
-        return _best_end(stage, step, source, amount, (place,), picked, True)[0]
+        return _best_end(stage, step, source, amount, (place,), picked, follow)[0]
     targets = stage.targets(step, source) if stage.target is None else (stage.target,)
-    return _gain(stage, step, source, amount, targets, picked, place, True)[0]
+    return _gain(stage, step, source, amount, targets, picked, place, follow)[0]
 
 
 def card_worths(empty: Stage, company: Sequence[int] = ()) -> list[float]:

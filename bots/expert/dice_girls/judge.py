@@ -10,6 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from arena.games.dice_girls.cards import CARDS_PLAYED
 from arena.sdk import Request
 
 from ..chances import Opinion, effort_at, mean, variance
@@ -18,7 +19,6 @@ from .picks import Picks
 from .rivals import Shown, guess_teams
 from .strategy import Expert
 from .trials import Hands, Trials, full_plan, set_left
-from .value import CARDS_PLAYED
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 
@@ -34,12 +34,12 @@ def make_judge(hello: Mapping[str, Any]) -> Callable[[Request], Opinion]:
 class Judge:
     def __init__(self, hello: Mapping[str, Any]) -> None:
         self.expert = expert = Expert(hello)
-        self.game, self.appraiser, self.luck = expert.game, expert.appraiser, expert.luck
-        self.effort = effort_at(hello["move_time"]) / self.appraiser.heaviness / (self.game.players / 2)
+        self.game, self.planner, self.luck = expert.game, expert.planner, expert.luck
+        self.effort = effort_at(hello["move_time"]) / self.planner.heaviness / (self.game.players / 2)
         self.calibration = json.loads(CALIBRATION_FILE.read_text(encoding="utf-8"))[self.game.variant]
         self.by_sets = hello["options"].get("score") == "sets"
         if expert.teams:
-            self.picks = Picks(self.appraiser, expert.teams)
+            self.picks = Picks(self.planner, expert.teams)
         self._guesses = lru_cache(maxsize=4)(self._guess)
         self._meeting = lru_cache(maxsize=64)(self._meet)
 
@@ -105,7 +105,7 @@ class Judge:
         ]
 
     def _guess(self, shown: Shown) -> list[list[list[int]]]:
-        return guess_teams(shown, self.appraiser, self.expert.teams, Random(str(shown)), WORLDS)
+        return guess_teams(shown, self.planner, self.expert.models, Random(str(shown)), WORLDS)
 
     def _meet(self, ours: tuple[int, ...], shown: Shown, theirs: int, starts: bool) -> list[Ending]:
         """Seeded by its arguments, so that remembering it changes nothing."""
@@ -114,7 +114,9 @@ class Judge:
         for sample in range(max(4, int(MEETING_TRIALS * self.effort))):
             other = full_plan(self.expert, guesses[sample % WORLDS][theirs])
             plans = (plan, other) if starts else (other, plan)
-            endings.append(ending(self.game.stage(), plans, 1 - starts, self.luck.rewind(start + sample)))
+            endings.append(
+                ending(self.planner, self.game.stage(), plans, 1 - starts, self.luck.rewind(start + sample))
+            )
         return endings
 
     # Decisions that are tried out one by one

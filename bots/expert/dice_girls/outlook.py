@@ -6,9 +6,11 @@ from math import erf, sqrt
 from typing import NamedTuple
 
 from arena.games.dice_girls import Stage
+from arena.games.dice_girls.cards import CARDS_PLAYED
+from arena.games.dice_girls.planning import Luck, Plan, Planner
+from arena.games.dice_girls.planning.luck import TAPE
 
 from ..chances import mean, variance
-from .value import CARDS_PLAYED, TAPE, Luck, Plan, settle
 
 
 class Ending(NamedTuple):
@@ -35,36 +37,30 @@ class Lead(NamedTuple):
         return (1 + erf(self.mean / sqrt(2 * self.variance))) / 2
 
 
-def ending(stage: Stage, plans: Sequence[Plan], seat: int, luck: Luck) -> Ending:
+def ending(planner: Planner, stage: Stage, plans: Sequence[Plan], seat: int, luck: Luck) -> Ending:
     """Play the set out on `stage`. A plan with a card to spare ends with the better of its last two."""
-    settle(stage, luck)
-    players, turns = stage.players, [iter(plan) for plan in plans]
+    players, ahead = stage.players, list(plans)
+    planner.settle(stage, luck, ahead)
     for place in range(len(stage.cards), players * CARDS_PLAYED):
-        cards = turns[(stage.first + place) % players]
-        card = next(cards)
-        if place >= players * (CARDS_PLAYED - 1) and (spare := next(cards, None)) is not None:
-            card = max(card, spare, key=partial(_tried, stage, luck))
+        cards = ahead[stage.turn]
+        card, ahead[stage.turn] = cards[0], cards[1:]
+        if place >= players * (CARDS_PLAYED - 1) and len(cards) > 1:
+            card = max(cards[:2], key=partial(_tried, planner, stage, luck))
         stage.play(card, luck)
-        settle(stage, luck)
+        planner.settle(stage, luck, ahead)
     pips = stage.pips()
-    steady = _steady_pips(stage, luck)
+    steady = luck.steady_pips(stage)
     rivals = [rival for rival in range(players) if rival != seat]
     return Ending([pips[seat] - pips[r] for r in rivals], [steady[seat] - steady[r] for r in rivals])
 
 
-def _steady_pips(stage: Stage, luck: Luck) -> list[float]:
-    return [
-        pips - luck.excess[(seat - stage.first) % stage.players] for seat, pips in enumerate(stage.pips())
-    ]
-
-
-def _tried(stage: Stage, luck: Luck, card: int) -> float:
+def _tried(planner: Planner, stage: Stage, luck: Luck, card: int) -> float:
     """The mover's lead after a card, on other dice than it will get. An estimate misses chains of MIX."""
     after, offset, excess = stage.clone(), luck.offset, luck.excess
     luck.offset, luck.excess = offset + TAPE // 3, [0.0] * len(excess)
     after.play(card, luck)
-    settle(after, luck)
-    pips = _steady_pips(after, luck)
+    planner.settle(after, luck, [()] * stage.players)
+    pips = luck.steady_pips(after)
     luck.offset, luck.excess = offset, excess
     return pips.pop(stage.turn) - mean(pips)
 

@@ -9,20 +9,21 @@ from itertools import permutations
 from math import sqrt
 from random import Random
 
+from arena.games.dice_girls.cards import CARDS_PLAYED
+from arena.games.dice_girls.planning import Luck, Plan, Planner, Team
+
 from ..chances import mean, variance
 from .outlook import ending
-from .teams import Team, swapped
-from .value import CARDS_PLAYED, Appraiser, Luck, Plan
 
 TRIALS = 3_000
 
 
 class Picks:
-    def __init__(self, appraiser: Appraiser, teams: Sequence[Team]) -> None:
-        self._appraiser, self._teams = appraiser, teams
+    def __init__(self, planner: Planner, teams: Sequence[Team]) -> None:
+        self._planner, self._teams = planner, teams
         self._luck = Luck(Random(1), players=2)
-        self._cards = range(len(appraiser.worths))
-        laps = TRIALS / appraiser.heaviness / (len(teams) * len(self._cards) * CARDS_PLAYED)
+        self._cards = range(len(planner.worths))
+        laps = TRIALS / planner.heaviness / (len(teams) * len(self._cards) * CARDS_PLAYED)
         self._samples = range(CARDS_PLAYED * max(1, round(laps)))
         self._spreads: list[float] = []
         self._doubts: list[float] = []
@@ -40,7 +41,7 @@ class Picks:
         def lead(plan: Plan, sample: int) -> float:
             seat, rival = sample % 2, self._teams[sample % len(self._teams)].plan
             both = (rival, plan) if seat else (plan, rival)
-            played = ending(self._appraiser.game.stage(), both, seat, self._luck.rewind(sample))
+            played = ending(self._planner, self._planner.game.stage(), both, seat, self._luck.rewind(sample))
             if plan is team.plan:
                 self._spreads.append(played.leads[0] ** 2)
             return played.steady[0]
@@ -51,7 +52,7 @@ class Picks:
             if card not in team.plan:
                 start = card % 8 * len(self._samples)
                 losses[card] = [
-                    lead(swapped(self._appraiser, team.plan, team.plan[n % CARDS_PLAYED], card), start + n)
+                    lead(self._planner.swapped(team.plan, team.plan[n % CARDS_PLAYED], card), start + n)
                     for n in self._samples
                 ]
         whole = [lead(team.plan, sample) for sample in range(8 * len(self._samples))]

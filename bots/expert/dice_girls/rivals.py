@@ -1,13 +1,13 @@
 """Dice Girls: guessing the face-down cards of a rival who chose them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import sqrt
 from random import Random
 from typing import TypeAlias
 
+from arena.games.dice_girls.planning import Planner, Team
+
 from ..chances import mean, variance
-from .teams import Team
-from .value import Appraiser
 
 Shown: TypeAlias = tuple[tuple[int | None, ...], ...]  # A seat's teams, with None for a face-down card.
 
@@ -15,30 +15,39 @@ _TASTES = (0, 0.3, -0.3, 0.7, -0.7, 1.5, -1.5, 3, -3, 8, -8)  # How much a build
 
 
 def guess_teams(
-    shown: Shown, appraiser: Appraiser, models: Sequence[Team], rng: Random, count: int
+    shown: Shown, planner: Planner, models: Sequence[Team], rng: Random, count: int
 ) -> list[list[list[int]]]:
     """`count` guesses at all of a rival's teams.
 
-    A team that fits one of the expert's own is taken for it. The others get cards as good as those on show.
+    A team that is like one of the expert's own gets that one's other cards. What is still open gets cards as
+    good as those on show.
     """
     seen = {card for team in shown for card in team if card is not None}
-    known = []
+    known, taken = [], set(seen)
     for team in shown:
         cards = [card for card in team if card is not None]
-        for plan, spare in models:
-            hidden = [card for card in (*plan, spare) if card not in cards]
-            if len(cards) + len(hidden) == len(team) and seen.isdisjoint(hidden):
-                cards += hidden
-                break
+        if model := likest(cards, models):
+            cards += [card for card in (*model.plan, model.spare) if card not in taken][: team.count(None)]
+        taken.update(cards)
         known.append(cards)
 
-    free = sorted(set(range(len(appraiser.worths))).difference(*known))
+    free = sorted(set(range(len(planner.worths))).difference(taken))
     gaps = [len(team) - len(cards) for cards, team in zip(known, shown, strict=True)]
-    draws = _cards_like(seen, free, sum(gaps), appraiser.worths, rng, count)
+    draws = _cards_like(seen, free, sum(gaps), planner.worths, rng, count)
     return [
         [[*cards, *(drawn.pop() for _ in range(gap))] for cards, gap in zip(known, gaps, strict=True)]
         for drawn in draws
     ]
+
+
+def likest(cards: Collection[int], models: Sequence[Team]) -> Team | None:
+    """The first of the teams that hold most of these cards, if that is over half of them."""
+
+    def shared(team: Team) -> int:
+        return sum([card in cards for card in (*team.plan, team.spare)])
+
+    model = max(models, key=shared, default=None)
+    return model if model and 2 * shared(model) > len(cards) else None
 
 
 def _cards_like(

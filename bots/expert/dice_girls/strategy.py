@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import permutations
 from random import Random
 from typing import Any
 
 from arena.games.dice_girls import DiceGirls, choice_gain
+from arena.games.dice_girls.cards import HAND_SIZE, TEAMS, without
+from arena.games.dice_girls.planning import BLOCK, Luck, Plan, Planner, Team, race
 from arena.sdk import Request
 
-from .teams import Team, build_teams, team_odds
-from .value import Appraiser, Luck, Plan, final_lead, position_value, race, rearranged
+from .rivals import guess_teams, likest
+from .teams import find_lineups, team_odds
 
-TRIALS_A_SECOND = 120  # Of move time. A trial plays one set out.
-MOST_TRIALS = 20_000
-TEAM_BUILDING_TRIALS = 4_000
+TRIALS = 180  # For a move. A trial plays one set out.
 CHOICES_TRIED = 6
+WORLDS = 12
+TRUST = 0.3  # Pips by which a few trials must speak against a plan that rests on many.
 
 
 def make_strategy(hello: Mapping[str, Any]) -> Callable[[Request], Any]:
@@ -22,14 +25,18 @@ def make_strategy(hello: Mapping[str, Any]) -> Callable[[Request], Any]:
 
 
 class Expert:
-    def __init__(self, hello: Mapping[str, Any]) -> None:
+    """`effort` scales the search for teams and the trials of each move."""
+
+    def __init__(self, hello: Mapping[str, Any], effort: float = 1.0) -> None:
         self.game = game = DiceGirls(hello["variant"], hello["players"], hello["options"], hello["setup"])
-        self.appraiser = appraiser = Appraiser(game)
+        self.planner = planner = Planner(game)
         self.luck = Luck(Random(0), game.players)
-        self.trials = int(min(MOST_TRIALS, hello["move_time"] * TRIALS_A_SECOND) / appraiser.heaviness)
-        self.teams: Sequence[Team] = ()
-        if game.variant == "three-set":
-            self.teams = build_teams(appraiser, int(TEAM_BUILDING_TRIALS / appraiser.heaviness))
+        self.lineups = find_lineups(planner, effort) if game.variant == "three-set" else []
+        self.teams: Sequence[Team] = self.lineups[0] if self.lineups else ()
+        self.models = list(dict.fromkeys(team for lineup in self.lineups for team in lineup))
+        if self.teams:
+            planner.allow_for([team.plan for team in self.teams])
+        self.trials = int(TRIALS * effort * min(1.0, hello["move_time"]) / planner.heaviness)
 
     def choose(self, request: Request) -> Any:
         decide = {
@@ -42,54 +49,60 @@ class Expert:
         return decide[request.decision](request)
 
     def pick(self, request: Request) -> Any:
-        """The teams in any order, and any of their cards face up."""
-        built = request.view["teams"][request.seat]
-        picked = {card for team in built for card in team}
-        left = [[card for card in (*plan, spare) if card not in picked] for plan, spare in self.teams]
-        unfinished = min(
-            (cards for cards in left if cards), key=lambda cards: (len(cards), request.rng.random())
-        )
-        return {"card": request.rng.choice(unfinished)}
+        """Any of the line-ups, its teams in any order, and any of their cards face up."""
+        built, rng = [set(team) for team in request.view["teams"][request.seat]], request.rng
+        filling = sum(map(len, built)) // HAND_SIZE
+
+        def fit(teams: Sequence[Team]) -> int:
+            return sum([len(cards & {*t.plan, t.spare}) for cards, t in zip(built, teams, strict=True)])
+
+        # After a takeover or a slip, no line-up may fit whole.
+        orders = [order for lineup in self.lineups for order in permutations(lineup)]
+        teams = max(rng.sample(orders, len(orders)), key=fit)
+        plan, spare = teams[filling]
+        room = HAND_SIZE - len(built[filling])
+        if wanted := [card for card in (*plan, spare) if {"card": card} in request.legal][:room]:
+            return {"card": rng.choice(wanted)}
+        later = {card for team in teams[filling + 1 :] for card in team.plan}
+        return max(request.legal, key=lambda a: (a["card"] not in later, self.planner.worths[a["card"]]))
 
     def team(self, request: Request) -> Any:
         view, seat, rng = request.view, request.seat, request.rng
-        own = [action["team"] for action in request.legal]
-        rival = [team for team in range(len(self.teams)) if team not in view["used"][1 - seat]]
-        if not self.trials:
+        own, rival = ([t for t in range(TEAMS) if t not in view["used"][s]] for s in (seat, 1 - seat))
+        if not self.trials or len(request.legal) == 1:
             return rng.choice(request.legal)
-        worlds = range(max(1, self.trials // (2 * len(own) ** 2)))
-        guesses = [self.game.imagine("team", view, rng).view(None)["teams"][1 - seat] for _ in worlds]
-        start = rng.randrange(1 << 20)
+        samples = self.trials // (2 * len(own) ** 2)
+        guesses = self.rival_teams(request, BLOCK * round(samples / BLOCK) or max(1, samples))
+        start = _start(rng)
 
         @cache
         def meeting(ours: int, theirs: int, starts: bool) -> float:
             plan, total = self.own_plan(view["teams"][seat][ours]), 0.0
             for sample, teams in enumerate(guesses, start):
-                other = self.appraiser.plan(teams[theirs])
-                plans = (plan, other) if starts else (other, plan)
-                total += position_value(
-                    self.game.stage(), plans, 1 - starts, self.luck, range(sample, sample + 1)
-                )
+                other = self.own_plan(teams[theirs])
+                total += self.planner.meeting(plan, other, starts, self.luck.rewind(sample))
             return total / len(guesses)
 
         odds = team_odds(
             own, rival, lambda ours, theirs, ahead: meeting(ours, theirs, (view["set"] + ahead) % 2 == seat)
         )
-        return rng.choices(request.legal, odds)[0]
+        return rng.choices(request.legal, [odds[own.index(action["team"])] for action in request.legal])[0]
 
     def draft(self, request: Request) -> Any:
-        start, hands = request.rng.randrange(1 << 20), self.drafted_hands(request)
+        start, hands = _start(request.rng), self.drafted_hands(request)
 
         def trial(card: int, sample: int) -> float:
-            plans = list(map(self.appraiser.plan, hands(card, sample)))
-            return final_lead(self.game.stage(), plans, request.seat, self.luck.rewind(start + sample))
+            plans = list(map(self.planner.plan, hands(card, sample)))
+            return self.planner.final_lead(
+                self.game.stage(), plans, request.seat, self.luck.rewind(start + sample)
+            )
 
-        best_first = sorted(request.view["pack"], key=self.appraiser.worths.__getitem__, reverse=True)
+        best_first = sorted(_cards(request), key=self.planner.worths.__getitem__, reverse=True)
         return {"card": race(best_first, trial, self.trials)}
 
     def drafted_hands(self, request: Request) -> Callable[[int, int], list[list[int]]]:
         """For a card taken now and a sample, every seat's hand once all have taken the best cards left."""
-        view, rng, worths, players = request.view, request.rng, self.appraiser.worths, request.players
+        view, rng, worths, players = request.view, request.rng, self.planner.worths, request.players
         gone = {*view["pack"], *(card for hand in view["hands"] for card in hand)}
         stock = [card for card in range(len(worths)) if card not in gone]
         snake = [*range(players), *reversed(range(players))]
@@ -120,46 +133,90 @@ class Expert:
 
     def play(self, request: Request) -> Any:
         hand, seat = request.view["hand"], request.seat
-        stage, start = self.game.stage(request.view), request.rng.randrange(1 << 20)
-        imagined, usual = self.imagined_plans(request), self.own_plan(hand)
+        stage, start = self.game.stage(request.view), _start(request.rng)
+        imagined = self.imagined_plans(request)
+        usual = imagined(0)[seat]
         (spare,) = set(hand).difference(usual)
+        trust = TRUST if self.teams else 0.0
 
         def trial(plan: Plan, sample: int) -> float:
-            plans = imagined(sample)
+            plans = [*imagined(sample)]
             plans[seat] = plan
-            return final_lead(stage.clone(), plans, seat, self.luck.rewind(start + sample))
+            lead = self.planner.final_lead(stage.clone(), plans, seat, self.luck.rewind(start + sample))
+            return lead + trust * (plan is usual)
 
-        return {"card": race(rearranged(usual, spare), trial, self.trials)[0]}
+        plans = [plan for plan in _openings(usual, spare) if plan[0] in _cards(request)]
+        return {"card": race(plans, trial, self.trials)[0]}
 
     def target(self, request: Request) -> Any:
-        stage, start = self.game.stage(request.view), request.rng.randrange(1 << 20)
+        stage, start = self.game.stage(request.view), _start(request.rng)
         imagined = self.imagined_plans(request)
-        promising = sorted(stage.choices, key=lambda choice: -choice_gain(stage, choice))[:CHOICES_TRIED]
+        usual = self.planner.choice(stage, imagined(0)[request.seat])
+        actions = {(stage.place_of(action), action.get("die", 0)): action for action in request.legal}
+        promising = sorted(actions, key=lambda choice: (choice != usual, -choice_gain(stage, choice)))
 
         def trial(choice: tuple[int, int], sample: int) -> float:
             after, luck = stage.clone(), self.luck.rewind(start + sample)
             after.choose(choice, luck)
-            return final_lead(after, imagined(sample), request.seat, luck)
+            return self.planner.final_lead(after, imagined(sample), request.seat, luck)
 
-        return stage.choices.index(race(promising, trial, self.trials // 2))
+        return actions[race(promising[:CHOICES_TRIED], trial, self.trials // 2)]
 
-    def own_plan(self, hand: Sequence[int]) -> Plan:
-        """What is left of a built team's order of play, or else the usual order."""
-        for plan, spare in self.teams:
-            if {*plan, spare}.issuperset(hand):
-                unplayed = spare if spare in hand else min(hand, key=self.appraiser.worths.__getitem__)
-                return tuple([card for card in plan if card in hand and card != unplayed])
-        return self.appraiser.plan(hand)
+    def plan_for(self, cards: Sequence[int]) -> Plan:
+        """An order of play for all but one of these cards: a known team's, as far as they are like one."""
+        model = likest(cards, self.models)
+        if not model:
+            return self.planner.plan(cards)
+        plan = tuple([card for card in model.plan if card in cards])
+        others = sorted(set(cards).difference(plan), key=lambda card: -self.planner.worths[card])
+        if not others:
+            return without(plan, [min(plan, key=self.planner.worths.__getitem__)])
+        for card in others[:-1]:
+            plan = self.planner.joined(plan, card)
+        return plan
+
+    def own_plan(self, hand: Sequence[int], played: Sequence[int] = ()) -> Plan:
+        """What is left of the order of play of the team that these cards make."""
+        left = [card for card in self.plan_for([*played, *hand]) if card in hand]
+        if len(left) == len(hand):  # The spare card was played.
+            left.remove(min(left, key=self.planner.worths.__getitem__))
+        return tuple(left)
+
+    def rival_teams(self, request: Request, count: int) -> list[list[list[int]]]:
+        shown = tuple(map(tuple, request.view["teams"][1 - request.seat]))
+        return guess_teams(shown, self.planner, self.models, request.rng, count)
 
     def imagined_plans(self, request: Request) -> Callable[[int], list[Plan]]:
         """For each sample, every seat's plan in one world that fits the view."""
-        view, own = request.view, self.own_plan(request.view["hand"])
+        view, seat = request.view, request.seat
+        played = [[entry["card"] for entry in row] for row in view["table"]]
+        own = self.own_plan(view["hand"], played[seat])
+        if self.teams:
+            teams = [teams[view["used"][1 - seat][-1]] for teams in self.rival_teams(request, WORLDS)]
+            gone = played[1 - seat]
+            others = [self.own_plan([card for card in team if card not in gone], gone) for team in teams]
+            return lambda sample: [others[sample % WORLDS], own] if seat else [own, others[sample % WORLDS]]
 
         @cache
         def plans(sample: int) -> list[Plan]:
             hands = self.game.imagine(request.decision, view, request.rng).view(None)["hands"]
-            return [
-                own if seat == request.seat else self.appraiser.plan(hand) for seat, hand in enumerate(hands)
-            ]
+            return [own if holder == seat else self.planner.plan(hand) for holder, hand in enumerate(hands)]
 
         return plans
+
+
+def _cards(request: Request) -> list[int]:
+    return [action["card"] for action in request.legal]
+
+
+def _start(rng: Random) -> int:
+    """The first of a decision's samples."""
+    return BLOCK * rng.randrange(1 << 20)
+
+
+def _openings(plan: Plan, spare: int) -> list[Plan]:
+    """The plan, and others that start with another card or end with the spare."""
+    rests = [without(plan, [card]) for card in plan]
+    fronts = [(card, *rest) for card, rest in zip(plan, rests, strict=True)]
+    others = [*fronts, (*plan[1:], plan[0]), (*plan[1:], spare), *((spare, *rest) for rest in rests)]
+    return list(dict.fromkeys([plan, *others]))

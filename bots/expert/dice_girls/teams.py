@@ -1,88 +1,23 @@
-"""Dice Girls: building three teams from any deck, and choosing among them unpredictably."""
+"""Dice Girls: the line-ups to pick from, and choosing among one's teams unpredictably."""
 
+import json
 from collections.abc import Callable, Sequence
 from itertools import permutations
 from math import exp
-from random import Random
-from typing import NamedTuple
+from pathlib import Path
 
-from arena.games.dice_girls import card_worths
+from arena.games.dice_girls.planning import USUAL_BUDGET, Lineup, Planner, Team, search_teams
 
-from .value import (
-    CARDS_PLAYED,
-    USUAL_WORK,
-    Appraiser,
-    Luck,
-    Plan,
-    final_lead,
-    race,
-    rearranged,
-)
-
-ATTRIBUTES = ("Cute", "Cool", "Passion")
-SWEEPS = 2
-CANDIDATES = 16
-SPARRING_TEAMS = 64
+# By deck hash, what a far longer search found. `python -m benchmarks.training.dice_girls` writes it.
+LINEUPS_FILE = Path(__file__).with_name("lineups.json")
 TEMPERATURE = 2.0  # In pips: an order of teams that is this much worse is chosen e times less often.
 
 
-class Team(NamedTuple):
-    plan: Plan
-    spare: int
-
-
-def build_teams(appraiser: Appraiser, budget: int) -> list[Team]:
-    """Start from one team for each attribute, and swap cards while that wins more pips in trial sets."""
-    game, rng = appraiser.game, Random(0)
-    deck = game.setup["deck"]
-    rankings, plans = [], list[Plan]()
-    for attribute in ATTRIBUTES:
-        members = [card["id"] for card in deck if card["attribute"] == attribute]
-        worths = card_worths(game.stage(), members)
-        # A card of the attribute also helps the others, which its own worth does not show.
-        merit = [worth + 2 * (card in members) for card, worth in enumerate(worths)]
-        rankings.append(sorted(range(len(deck)), key=merit.__getitem__, reverse=True))
-        plans.append(appraiser.in_order(_unused(rankings[-1], plans)[:CARDS_PLAYED]))
-
-    strong = sorted(range(len(deck)), key=appraiser.worths.__getitem__)[len(deck) // 3 :]
-    sparring = [appraiser.plan(rng.sample(strong, CARDS_PLAYED + 1)) for _ in range(SPARRING_TEAMS)]
-    luck, most_work = Luck(rng, players=2), 1.5 * budget * USUAL_WORK * appraiser.heaviness
-
-    def best_of(options: list[Plan]) -> Plan:
-        if luck.work > most_work:  # The search has found chains far longer than the deck's usual ones.
-            return options[0]
-        start = rng.randrange(1 << 20)
-
-        def trial(plan: Plan, sample: int) -> float:
-            seat, rival = (start + sample) % 2, sparring[(start + sample) // 2 % SPARRING_TEAMS]
-            both = (rival, plan) if seat else (plan, rival)
-            return final_lead(game.stage(), both, seat, luck.rewind(start + sample))
-
-        return race(options, trial, budget // (SWEEPS * len(plans) * (CARDS_PLAYED + 1)))
-
-    for _ in range(SWEEPS):
-        for team, ranking in enumerate(rankings):
-            for card in plans[team]:
-                plan = plans[team]
-                rivals = _unused(ranking, plans)[:CANDIDATES]
-                plans[team] = best_of([plan, *(swapped(appraiser, plan, card, new) for new in rivals)])
-            plans[team] = best_of(rearranged(plans[team]))
-
-    teams: list[Team] = []
-    for plan, ranking in zip(plans, rankings, strict=True):
-        teams.append(Team(plan, _unused(ranking, [*plans, [team.spare for team in teams]])[0]))
-    return teams
-
-
-def _unused(ranking: Sequence[int], teams: Sequence[Sequence[int]]) -> list[int]:
-    used = {card for team in teams for card in team}
-    return [card for card in ranking if card not in used]
-
-
-def swapped(appraiser: Appraiser, plan: Plan, old: int, new: int) -> Plan:
-    rest = [card for card in plan if card != old]
-    rest.insert(sum(appraiser.lateness[card] < appraiser.lateness[new] for card in rest), new)
-    return tuple(rest)
+def find_lineups(planner: Planner, effort: float) -> list[Lineup]:
+    stored = json.loads(LINEUPS_FILE.read_text(encoding="utf-8")).get(planner.game.options.get("deck"))
+    if stored:
+        return [tuple(Team(tuple(cards[:-1]), cards[-1]) for cards in lineup) for lineup in stored]
+    return search_teams(planner, int(USUAL_BUDGET * effort))
 
 
 def team_odds(

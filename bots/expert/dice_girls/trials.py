@@ -5,11 +5,13 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from arena.games.dice_girls import Stage
+from arena.games.dice_girls.cards import CARDS_PLAYED
+from arena.games.dice_girls.planning import Plan, race, rearranged
+from arena.games.dice_girls.planning.luck import TAPE
 from arena.sdk import Request
 
 from .outlook import Ending, ending
 from .strategy import Expert
-from .value import CARDS_PLAYED, TAPE, Plan, race, rearranged
 
 # A trial plays a set out. These hold at the usual effort, for two seats and the built-in deck.
 TRIALS = {"three-set": 90, "basic": 360, "draft": 300}
@@ -71,7 +73,13 @@ class Trials:
 
     def _drafting(self, card: int, sample: int) -> Ending:
         plans = [self._plan(tuple(hand)) for hand in self._drafted(card, sample)]
-        return ending(self._stage.clone(), plans, self._request.seat, self._luck.rewind(self._start + sample))
+        return ending(
+            self._expert.planner,
+            self._stage.clone(),
+            plans,
+            self._request.seat,
+            self._luck.rewind(self._start + sample),
+        )
 
     def _rehearsed(self, seat: int, first: Plan, rest: Sequence[int], stage: Callable[[], Stage]) -> Plan:
         """The seat's best order for its later cards, settled on other dice than the values rest on."""
@@ -92,4 +100,4 @@ class Trials:
             for owner, hand in enumerate(self._hands(sample))
         ]
         luck = self._luck.rewind(start + sample)
-        return ending(stage(), plans, seat, luck)
+        return ending(self._expert.planner, stage(), plans, seat, luck)

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from arena.games.dice_girls import DiceGirls
+from bots.expert.dice_girls.strategy import Expert
 from bots.expert.dice_girls.teams import team_odds
 from tests.games.dice_girls.helpers import (
     LoadedDice,
@@ -11,6 +12,7 @@ from tests.games.dice_girls.helpers import (
     built_in,
     card,
     game_with,
+    hello_of,
     play_match,
     request_of,
     score_of,
@@ -30,16 +32,16 @@ def test_expert_beats_greedy_in_three_set_and_repeats(monkeypatch):
 @pytest.mark.parametrize(("variant", "players"), [("three-set", 2), ("basic", 3), ("draft", 3)])
 def test_both_bots_play_a_deck_that_they_have_never_seen(variant, players, monkeypatch):
     game = DiceGirls(variant, players, {}, {"deck": random_deck(Random(players))})
-    bots = [strategy(bot, game, monkeypatch, move_time=0.1) for bot in ("expert", "greedy")]
+    bots = [Expert(hello_of(game), effort=0.05).choose, strategy("greedy", game, monkeypatch)]
     view = play_match(game, [*bots, at_random]).state.view(None)
     assert [len(row) for row in view["table"]] == [5] * players
 
 
-def test_expert_puts_cards_that_need_each_other_in_one_team_and_mixes_its_choice(monkeypatch):
+def test_expert_puts_cards_that_need_each_other_in_one_team_and_mixes_its_choice():
     fuse = card("Fuse", 1, 'effect = "add", target = { cards = "own", icon = "?" }')
     bomb = card("Bomb", "?", 'trigger = "dice", amount = 2', 'trigger = "MIX 3", effect = "add", amount = 9')
     game, chance = game_with(fuse, bomb, variant="three-set"), LoadedDice()
-    expert, state = strategy("expert", game, monkeypatch, move_time=0.1), game.start(chance, None)
+    expert, state = Expert(hello_of(game), effort=0.15).choose, game.start(chance, None)
     for seed in range(18):
         pending = state.pending()
         action = expert(request_of(game, "pick", state.view(0), pending[0].legal, seed))

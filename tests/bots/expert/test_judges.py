@@ -111,7 +111,7 @@ def test_one_dice_girls_action_has_the_same_value_without_the_others():
 def test_picking_its_own_teams_is_an_even_match_and_poor_cards_lose_it():
     judge, request = three_set_judge(), sample_request("dice-girls", "pick")
     assert max(judge.opinion(request).values) == pytest.approx(0.5)
-    worst = sorted(range(len(request.legal)), key=judge.appraiser.worths.__getitem__)[:5]
+    worst = sorted(range(len(request.legal)), key=judge.planner.worths.__getitem__)[:5]
     request.view["teams"][request.seat][0] = worst
     request.legal = [action for action in request.legal if action["card"] not in worst]
     assert max(judge.opinion(request).values) < 0.3
@@ -119,18 +119,18 @@ def test_picking_its_own_teams_is_an_even_match_and_poor_cards_lose_it():
 
 def test_hidden_cards_are_guessed_to_be_like_those_on_show():
     judge = three_set_judge()
-    worths, teams = judge.appraiser.worths, judge.expert.teams
+    worths, teams = judge.planner.worths, judge.expert.teams
     ranking = sorted(range(len(worths)), key=worths.__getitem__)
 
     def hidden_worth(cards):
         shown = tuple((*cards[start::3], None, None, None) for start in range(3))
-        guesses = guess_teams(shown, judge.appraiser, (), Random(0), 20)
+        guesses = guess_teams(shown, judge.planner, (), Random(0), 20)
         assert all(len({card for team in guess for card in team}) == 18 for guess in guesses)
         return sum(worths[card] for guess in guesses for team in guess for card in team[3:])
 
     assert hidden_worth(ranking[-9:]) > hidden_worth(ranking[:9])
     own = tuple((*team.plan[:3], None, None, None) for team in teams)
-    [guess] = guess_teams(own, judge.appraiser, teams, Random(0), 1)
+    [guess] = guess_teams(own, judge.planner, teams, Random(0), 1)
     assert guess == [[*team.plan, team.spare] for team in teams]
 
 

@@ -1,0 +1,136 @@
+"""Playing a set out quickly, each seat by a plan."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from random import Random
+
+from arena.core import Chance, RandomChance
+from arena.games.dice_girls.cards import CARDS_PLAYED
+from arena.games.dice_girls.estimates import card_worths, choice_gain, play_gain
+from arena.games.dice_girls.game import DiceGirls
+from arena.games.dice_girls.planning.chains import Chains
+from arena.games.dice_girls.planning.luck import Luck
+from arena.games.dice_girls.planning.solitaire import lead, play_blanks, play_work
+from arena.games.dice_girls.stage import Choice, Stage
+
+Plan = tuple[int, ...]  # Cards in the order in which a seat means to play them.
+
+SET_WORK = 70  # About that of a set for two with the built-in deck.
+SAMPLE_SETS = 8
+MOST_SAMPLE_WORK = 20_000
+
+
+class Planner:
+    """Knows roughly what each card is worth and when it does most, and makes the choices that abilities ask.
+
+    `heaviness` is how many usual sets' work one set of this deck is, and at least 1.
+    """
+
+    def __init__(self, game: DiceGirls) -> None:
+        self.game = game
+        self.worths = card_worths(game.stage())
+        self.lateness = [0.0] * len(self.worths)
+        self._chains, self._work = Chains(game.stage().deck), 0
+        rng, played = Random(0), 0
+        chance, cards = RandomChance(rng), range(len(self.worths))
+        while played < SAMPLE_SETS * CARDS_PLAYED * game.players and self.work < MOST_SAMPLE_WORK:
+            stage = game.stage()
+            while not stage.over and self.work < MOST_SAMPLE_WORK:
+                turn, seat = divmod(len(stage.cards), game.players)
+                for card in cards if seat == 1 else ():
+                    self.lateness[card] += (turn - CARDS_PLAYED // 2) * play_gain(stage, card)
+                stage.play(rng.choice(cards), chance)
+                self.settle(stage, chance, [()] * game.players)
+                self._work += play_work(stage)
+                played += 1
+        self.heaviness = max(1.0, self.work / played * CARDS_PLAYED * game.players / SET_WORK)
+
+    @property
+    def work(self) -> int:
+        """All done so far. It grows as the time does, and is the same on every machine."""
+        return self._work + self._chains.work
+
+    def allow_for(self, plans: Sequence[Plan]) -> None:
+        """Raise `heaviness` to that of these teams, whose chains may be far longer than those of chance."""
+        start, luck = self.work, Luck(Random(0), players=2)
+        for sample, plan in enumerate(plans):
+            self.meeting(plan, plan, True, luck.rewind(sample))
+        # Moves have time for twice the usual work.
+        self.heaviness = max(self.heaviness, (self.work - start) / len(plans) / (2 * SET_WORK))
+
+    def plan(self, hand: Iterable[int]) -> Plan:
+        """A sensible order of play for all but the weakest card."""
+        return self.in_order(sorted(hand, key=self.worths.__getitem__)[1:])
+
+    def in_order(self, cards: Iterable[int]) -> Plan:
+        return tuple(sorted(cards, key=self.lateness.__getitem__))
+
+    def swapped(self, plan: Plan, old: int, new: int) -> Plan:
+        return self.joined(tuple([card for card in plan if card != old]), new)
+
+    def joined(self, plan: Plan, new: int) -> Plan:
+        """The plan with one more card, at a sensible turn."""
+        turn = sum([self.lateness[card] < self.lateness[new] for card in plan])
+        return (*plan[:turn], new, *plan[turn:])
+
+    def choice(self, stage: Stage, ahead: Sequence[int]) -> Choice:
+        """The best of `stage.choices` for a chooser who means to play the cards `ahead`."""
+        choices = stage.choices
+        self._work += 1 + len(choices)
+        prospects = self._chains.prospects(stage, ahead)
+        if prospects is None:
+            return max(choices, key=partial(choice_gain, stage))
+        if stage.step.effect == "add":
+            return max(choices, key=lambda choice: prospects[choice[0]])
+        return max(choices, key=lambda c: prospects[c[0]] + choice_gain(stage, c, follow=False))
+
+    def settle(self, stage: Stage, chance: Chance, ahead: Sequence[Sequence[int]]) -> None:
+        """Make the open choices. `ahead` has the cards that each seat still means to play."""
+        while stage.choices:
+            stage.choose(self.choice(stage, ahead[stage.chooser]), chance)
+
+    def play_out(self, stage: Stage, plans: Sequence[Plan], chance: Chance) -> None:
+        """Play the set to its end on `stage`. `plans` has the cards that each seat is yet to play."""
+        ahead, players, first = list(plans), stage.players, stage.first
+        self.settle(stage, chance, ahead)
+        for place in range(len(stage.cards), players * CARDS_PLAYED):
+            seat = (first + place) % players
+            plan = ahead[seat]
+            ahead[seat] = plan[1:]
+            stage.play(plan[0], chance)
+            if stage.choices:
+                self.settle(stage, chance, ahead)
+            self._work += play_work(stage)
+
+    def final_lead(self, stage: Stage, plans: Sequence[Plan], seat: int, luck: Luck) -> float:
+        """The seat's lead in pips once the set is played out on `stage`, with the luck taken off."""
+        self.play_out(stage, plans, luck)
+        return lead(luck.steady_pips(stage), seat)
+
+    def meeting(self, ours: Plan, theirs: Plan, starts: bool, luck: Luck) -> float:
+        """Our lead in a whole set for two."""
+        plans = (ours, theirs) if starts else (theirs, ours)
+        return self.final_lead(self.game.stage(), plans, 0 if starts else 1, luck)
+
+    def alone(self, plan: Plan, starts: bool, luck: Luck) -> float:
+        """Our lead over a rival whose cards do nothing."""
+        stage, seat = self.game.stage(), 0 if starts else 1
+        for turn, card in enumerate(plan):
+            play_blanks(stage, seat)
+            stage.play(card, luck)
+            if stage.choices:
+                self.settle(stage, luck, [plan[turn + 1 :]] * stage.players)
+            self._work += play_work(stage)
+        self._work += 4
+        return lead(luck.steady_pips(stage), seat)
+
+
+def rearranged(plan: Plan, spare: int | None = None) -> list[Plan]:
+    """The plan, and those that bring one card to the front or send one to the back, or play the spare."""
+    plans = [plan]
+    for index, card in enumerate(plan):
+        rest = plan[:index] + plan[index + 1 :]
+        plans += [(card, *rest), (*rest, card)]
+        if spare is not None:
+            plans += [(spare, *rest), (*rest, spare)]
+    return list(dict.fromkeys(plans))

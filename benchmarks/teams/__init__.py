@@ -1,0 +1,1 @@
+"""Three-set's team search, on decks with a planted combination."""
