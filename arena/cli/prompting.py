@@ -17,9 +17,8 @@ from arena.core.narration import NarratedStep
 from arena.core.referee import Question
 from arena.core.text import printable
 from arena.records.matches import Fault, Match
-from arena.tools.play.hints import Hint
+from arena.tools.play.hints import Hint, hint_text
 from arena.tools.play.run import TakeBack
-from arena.tools.review.output import hint_text
 from arena.views.matches import guide_text, result_line
 from arena.views.moments import passing_moments
 from arena.views.scenes import Look, legend, scene_text

@@ -175,6 +175,10 @@ class Game(ABC):
         """One choice in words, for the seat whose view this is."""
         return in_words(action)
 
+    def kind_of_action(self, decision: str, action: Action, view: View) -> str:
+        """A few words that like actions share in any position. A review groups mistakes by them."""
+        return in_words(action)
+
     def shortcuts(self, decision: str, view: View) -> Sequence[Shortcut]:
         """Ready-made answers that start with this decision."""
         return ()

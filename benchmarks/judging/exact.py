@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
 def verdicts(table: Table, perfect: Perfect, match: Match) -> list[Verdict]:
     found = []
     for request, choice in match.moves:
-        values, noise = judge_for(table)(request)
+        values, noise, *_ = judge_for(table)(request)
         true = perfect.values(request.decision, request.view, request.legal)
         errors = [
             max(values) - value - (max(true) - truth) for value, truth in zip(values, true, strict=True)

@@ -11,6 +11,7 @@ from arena.games.registry import make_table
 from arena.records.defaults import MOVE_TIME
 from arena.sdk import Request, play_match
 from bots.expert.chances import Opinion
+from bots.expert.levels import at_level
 
 
 class Table(NamedTuple):
@@ -46,14 +47,13 @@ def _module(table: Table, name: str) -> Any:
 
 
 @cache
-def strategy_for(table: Table, move_time: float = MOVE_TIME) -> Callable[[Request], Any]:
-    strategy: Callable[[Request], Any] = _module(table, "strategy").make_strategy(table.hello(move_time))
-    return strategy
+def strategy_for(table: Table, level: int = 5, move_time: float = MOVE_TIME) -> Callable[[Request], Any]:
+    return at_level(_module(table, "strategy").make_strategy, table.hello(move_time), level)
 
 
 @cache
-def judge_for(table: Table, move_time: float = MOVE_TIME) -> Callable[[Request], Opinion]:
-    judge: Callable[[Request], Opinion] = _module(table, "judge").make_judge(table.hello(move_time))
+def judge_for(table: Table, effort: float = 1.0) -> Callable[[Request], Opinion]:
+    judge: Callable[[Request], Opinion] = _module(table, "judge").make_judge(table.hello(), effort)
     return judge
 
 

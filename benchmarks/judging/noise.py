@@ -20,7 +20,7 @@ TABLES = [
     Table("dice-girls", "draft", 3),
 ]
 MATCHES = 6
-SECOND_MOVE_TIME = 4.0
+SECOND_EFFORT = 4.0
 
 
 def row(table: Table, positions: int, keep: Path | None) -> str:
@@ -29,8 +29,8 @@ def row(table: Table, positions: int, keep: Path | None) -> str:
     requests = [request for request in requests if request.decision != "pick"]  # More work changes no pick.
     noises, gaps, beyond = [], [], []
     for request in Random(0).sample(requests, min(positions, len(requests))):
-        first, noise = judge_for(table)(request)
-        second, _ = judge_for(table, SECOND_MOVE_TIME)(request)
+        first, noise, *_ = judge_for(table)(request)
+        second, *_ = judge_for(table, SECOND_EFFORT)(request)
         best = first.index(max(first))
         apart = [abs(first[best] - a - (second[best] - b)) for a, b in zip(first, second, strict=True)]
         del apart[best]

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, islice
 from math import sqrt
 from pathlib import Path
 from random import Random
@@ -13,13 +13,13 @@ from time import perf_counter
 
 import arena
 from arena.sdk import Request, sample_request
-from benchmarks.review.blunders import plant_and_review
+from benchmarks.review.blunders import plants, reviewed
 from bots.mcts import bot as mcts
 
 TABLES = (("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "three-set"), ("dice-girls", "basic"))
 LADDER = ["expert", "greedy", "random"]
 ONE_MATCH_SECONDS, HUNDRED_SECONDS = 5, 30
-BLUNDERS = 10
+BLUNDERS, FIRST_ROUND = 20, 1_000  # The judge was worked on with earlier rounds.
 ORDER_ROUNDS = 8
 
 
@@ -63,16 +63,21 @@ def speed(folder: Path) -> bool:
 
 
 def blunders(folder: Path) -> bool:
-    print("| Table | Blunders | On top | Called a mistake | Median cost |\n|---|--:|--:|--:|--:|")
-    met = True
+    print("| Table | Blunders | Called and on top | Called | Median cost | By playouts | Own moves called |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    met, db = True, folder / "blunders.db"
     for game, variant in TABLES:
-        found = [plant_and_review(folder / "blunders.db", game, variant, 0, 1.0)]
-        while len(found) < BLUNDERS:
-            found.append(plant_and_review(folder / "blunders.db", game, variant, found[-1].round + 1, 1.0))
-        on_top, called = sum(each.place == 1 for each in found), sum(each.mistake for each in found)
-        met &= on_top >= 0.8 * BLUNDERS
-        cost = 100 * median(each.cost for each in found)
-        print(f"| {game} {variant} | {BLUNDERS} | {on_top} | {called} | {cost:.0f} |", flush=True)
+        planted = list(islice(plants(db, game, variant, FIRST_ROUND), BLUNDERS))
+        found = [reviewed(db, plant) for plant in planted]
+        on_top = sum(each.mistake and each.place == 1 for each in found)
+        called = sum(each.mistake for each in found)
+        own, blamed = sum(each.own_moves for each in found), sum(each.own_mistakes for each in found)
+        met &= on_top >= 0.8 * BLUNDERS and blamed <= own / 20
+        costs = f"{median(each.cost for each in found):.0%} | {median(each.cost for each in planted):.0%}"
+        print(
+            f"| {game} {variant} | {BLUNDERS} | {on_top} | {called} | {costs} | {blamed} of {own} |",
+            flush=True,
+        )
     return met
 
 
@@ -102,10 +107,10 @@ def noise(_: Path) -> bool:
             asked = sample_request(game, variant=variant, seed=number, where=_numbered(number, variant))
             act = {key: getattr(asked, key) for key in ("id", "decision", "view", "events", "legal")}
             opinions = [mcts.judge(Request(asked.hello, act, Random(seed))) for seed in range(8)]
-            reported += [noise**2 for _, noise in opinions]
+            reported += [each["noise"] ** 2 for each in opinions]
             pairs = combinations(range(len(asked.legal)), 2)
             observed.append(
-                fmean(variance(values[a] - values[b] for values, _ in opinions) for a, b in pairs)
+                fmean(variance(each["values"][a] - each["values"][b] for each in opinions) for a, b in pairs)
             )
         said, seen = sqrt(fmean(reported)), sqrt(fmean(observed))
         met &= seen < 1.25 * said

@@ -1,5 +1,6 @@
-"""One blunder, planted in the expert's play. `mcts` picks it, so the judge does not mark its own choice."""
+"""One blunder, planted in the expert's play. `mcts` picks it and playouts confirm it: no judge has a say."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -7,12 +8,15 @@ from random import Random
 from typing import Any, NamedTuple
 
 import arena
+from arena.records.matches import Match
 from arena.sdk import Request
 from benchmarks.review.matches import Choose, built_in, store_match
+from benchmarks.review.playouts import real_cost
 from bots.mcts import bot as mcts
 
-_LEAST_GAP = 0.3
-_GLANCE, _CLOSE_LOOK = 0.02, 0.4  # The move times that `mcts` is told.
+LEAST_COST = 0.15  # By the playouts.
+_LEAST_GAP = 0.3  # By `mcts`.
+_GLANCE, _CLOSE_LOOK = 0.02, 0.2  # The move times that `mcts` is told.
 _MOST_ACTIONS = 24
 
 
@@ -21,40 +25,73 @@ class Blunderer:
     """Plays well, except at the first decision where one action is plainly worse than its own."""
 
     choose: Choose
+    confirm: bool
     planted: int | None = None
+    cost: float = 0.0
+    rival_view: Any = None
+
+    def rival(self, request: Request) -> Any:
+        self.rival_view = request.view
+        return self.choose(request)
 
     def __call__(self, request: Request) -> Any:
         choice = request.index_of(self.choose(request))
         if self.planted is not None or len(request.legal) > _MOST_ACTIONS:
             return choice
         act = {key: getattr(request, key) for key in ("id", "decision", "view", "events", "legal")}
-        for move_time, errors in ((_GLANCE, 0), (_CLOSE_LOOK, 1)):
-            values, noise = mcts.judge(Request({**request.hello, "move_time": move_time}, act, Random(0)))
-            if values[choice] - min(values) < _LEAST_GAP + errors * noise:
+        for move_time in (_GLANCE, _CLOSE_LOOK):
+            values = mcts.judge(Request({**request.hello, "move_time": move_time}, act, Random(0)))["values"]
+            if values[choice] - min(values) < _LEAST_GAP:
+                return choice
+        worst: int = values.index(min(values))
+        if self.confirm:
+            self.cost = real_cost(request, choice, worst, LEAST_COST, self._true_view(request))
+            if self.cost < LEAST_COST:
                 return choice
         self.planted = request.id
-        return values.index(min(values))
+        return worst
+
+    def _true_view(self, request: Request) -> Any:
+        """A three-set rival chose its hidden cards, so they are no random draw."""
+        view, rival = request.view, 1 - request.seat
+        if request.variant != "three-set" or request.decision == "pick":
+            return view
+        teams = [*view["teams"]]
+        teams[rival] = self.rival_view["teams"][rival]
+        return {**view, "teams": teams}
+
+
+class Plant(NamedTuple):
+    match: Match
+    request_id: int
+    cost: float
 
 
 class Finding(NamedTuple):
-    round: int
     place: int  # Among the seat's decisions, costliest first, from 1.
     cost: float
     mistake: bool
+    own_moves: int  # The seat's other decisions, which are the expert's own.
+    own_mistakes: int
 
 
-def plant_and_review(db: Path, game: str, variant: str | None, first_round: int, move_time: float) -> Finding:
-    """In the first match of the expert against itself, from that round on, that has room for a blunder."""
+def plants(
+    db: Path, game: str, variant: str, first_round: int = 0, move_time: float = 1.0, confirm: bool = True
+) -> Iterator[Plant]:
+    """The matches of the expert against itself that have room for a blunder. The seats take turns."""
+    choose = built_in("expert", game, variant, move_time)
     for round_ in count(first_round):
-        blunderer = Blunderer(built_in("expert", game, variant, move_time))
-        bots: dict[str, Choose] = {
-            "planted": blunderer,
-            "rival": built_in("expert", game, variant, move_time),
-        }
-        match = store_match(db, game, bots, variant=variant, round_=round_, move_time=move_time)
+        blunderer = Blunderer(choose, confirm)
+        bots: list[tuple[str, Choose]] = [("planted", blunderer), ("rival", blunderer.rival)]
+        seated = dict(bots[::-1] if round_ % 2 else bots)
+        match = store_match(db, game, seated, variant=variant, round_=round_, move_time=move_time)
         if blunderer.planted is not None:
-            break
-    decisions = arena.review(match, bot="planted", db=db).decisions
-    [blunder] = (decision for decision in decisions if decision.request_id == blunderer.planted)
+            yield Plant(match, blunderer.planted, blunderer.cost)
+
+
+def reviewed(db: Path, plant: Plant) -> Finding:
+    decisions = arena.review(plant.match, bot="planted", db=db).decisions
+    [blunder] = (decision for decision in decisions if decision.request_id == plant.request_id)
     place = 1 + sum(decision.cost > blunder.cost for decision in decisions)
-    return Finding(round_, place, blunder.cost, blunder.mistake)
+    others = [decision.mistake for decision in decisions if decision is not blunder]
+    return Finding(place, blunder.cost, blunder.mistake, len(others), sum(others))

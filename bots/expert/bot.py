@@ -7,9 +7,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from arena.sdk import Request, run
+from arena.sdk import Request, param, run
 
 PACKAGES = {"fika": "fika", "dicy-cards": "dicy_cards", "dice-girls": "dice_girls"}
+LEVEL = param("level", 5, 1, 5)
 
 answer: Callable[[Request], Any]
 
@@ -20,14 +21,15 @@ def prepare(hello: Mapping[str, Any]) -> None:
     sys.modules["expert"] = folder = ModuleType("expert")
     folder.__path__ = [str(Path(__file__).parent)]
     package = f"expert.{PACKAGES[hello['game']]}"
-    if hello.get("judge"):
-        answer = import_module(f"{package}.judge").make_judge(hello)
+    levels = import_module("expert.levels")
+    if hello.get("judge"):  # It has ten seconds or more for a reply, so its work need never shrink.
+        answer = import_module(f"{package}.judge").make_judge(hello, levels.WORK[LEVEL.value - 1])
     else:
-        answer = import_module(f"{package}.strategy").make_strategy(hello)
+        answer = levels.at_level(import_module(f"{package}.strategy").make_strategy, hello, LEVEL.value)
 
 
-def reply(request: Request) -> Any:
-    return answer(request)
+def judge(request: Request) -> Any:
+    return answer(request)._asdict()
 
 
-run(reply, games=list(PACKAGES), prepare=prepare, judge=reply)
+run(lambda request: answer(request), games=list(PACKAGES), prepare=prepare, judge=judge)

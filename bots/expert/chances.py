@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from math import exp, log
 from typing import NamedTuple
 
-_MOST_EFFORT = 100.0
 _EDGE = 1e-4  # Log-odds stop this short of certainty.
 
 
 class Opinion(NamedTuple):
     values: list[float]  # For each legal action, the share of the points that the seat can expect.
     noise: float  # The standard error of a difference between two of them.
-
-
-def effort_at(move_time: float) -> float:
-    """A judge's work, in multiples of the usual. A match of quick moves gets as good a review as any."""
-    return min(max(move_time, 1.0), _MOST_EFFORT)
+    leads: list[float] | None = None  # The lead that it can expect, in the game's own points.
+    advice: str = ""
 
 
 def log_odds(chance: float) -> float:

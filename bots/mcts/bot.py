@@ -14,7 +14,7 @@ from typing import Any
 from arena.sdk import Request, World, lines_per_step, param, run
 
 # Work is counted in lines of Python, and never timed, so that matches repeat.
-WORK_PER_SECOND = 480_000  # Of the move time. Doing it takes about a tenth of that second.
+WORK_PER_SECOND = 480_000  # Of the move time, up to 1 s. Doing it takes about a tenth of that second.
 WORK_TO_IMAGINE = 200
 WORK_PER_PICK = 80
 WORK_PER_ACTION = 15
@@ -73,6 +73,11 @@ def explore(root: Node, world: World, rng: Random, first: Any = None) -> float:
     return work
 
 
+def allowed_work(request: Request) -> float:
+    effort: float = EFFORT.value
+    return effort * WORK_PER_SECOND * min(request.move_time, 1)
+
+
 def rollout_work(request: Request) -> float:
     steps = max(request.imagine().steps_to_end(), request.imagine().steps_to_end())
     return steps * lines_per_step(request.hello)
@@ -80,7 +85,7 @@ def rollout_work(request: Request) -> float:
 
 def choose(request: Request) -> Any:
     rollout = rollout_work(request)
-    root, budget = Node(), EFFORT.value * WORK_PER_SECOND * request.move_time
+    root, budget = Node(), allowed_work(request)
     while budget > 0:
         budget -= WORK_TO_IMAGINE + rollout + explore(root, request.imagine(), request.rng)
 
@@ -91,21 +96,29 @@ def choose(request: Request) -> Any:
     return max(request.imagine().legal(), key=merit)
 
 
-def judge(request: Request) -> tuple[list[float], float]:
+def judge(request: Request) -> dict[str, Any]:
     """Every action is tried in the same worlds, with the same luck, so that their differences stand out."""
     rollout, legal = rollout_work(request), sorted(request.imagine().legal(), key=request.index_of)
-    root, budget = Node(), JUDGING_EFFORT * EFFORT.value * WORK_PER_SECOND * request.move_time
+    root, budget = Node(), JUDGING_EFFORT * allowed_work(request)
     results: list[list[float]] = [[] for _ in legal]
+    leads, more_is_better = [0.0] * len(legal), True
     while budget > 0 or len(results[0]) < LEAST_WORLDS:
         world, luck = request.imagine(), request.rng.getrandbits(32)
         budget -= WORK_TO_IMAGINE
-        for action, shares in zip(legal, results, strict=True):
+        for index, action in enumerate(legal):
             trial = world.clone(Random(luck))
             budget -= WORK_TO_IMAGINE + rollout + explore(root, trial, request.rng, action)
-            shares.append(trial.shares()[request.seat])
+            results[index].append(trial.shares()[request.seat])
+            ranks, scores, _ = trial.outcome()
+            leads[index] += (scores[request.seat] * len(scores) - sum(scores)) / max(len(scores) - 1, 1)
+            more_is_better &= scores[ranks.index(0)] == max(scores)
     best = max(results, key=sum)
     variances = [variance(best, shares) for shares in results if shares is not best]
-    return list(map(mean, results)), sqrt(mean(variances))
+    return {
+        "values": list(map(mean, results)),
+        "noise": sqrt(mean(variances)),
+        "leads": [lead / len(best) for lead in leads] if more_is_better else None,
+    }
 
 
 def mean(numbers: Sequence[float]) -> float:

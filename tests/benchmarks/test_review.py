@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import arena
-from benchmarks.review.blunders import plant_and_review
+from benchmarks.review.blunders import plants, reviewed
 from benchmarks.review.matches import built_in, store_match
 
 TABLES = [("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "basic")]
@@ -13,7 +13,8 @@ TABLES = [("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "basic")]
 
 @pytest.mark.parametrize(("game", "variant"), TABLES)
 def test_a_blunder_planted_in_the_expert_comes_out_on_top(tmp_path, game, variant):
-    found = plant_and_review(tmp_path / "arena.db", game, variant, 0, move_time=0.1)
+    db = tmp_path / "arena.db"
+    found = reviewed(db, next(plants(db, game, variant, move_time=0.1, confirm=game == "fika")))
     assert (found.place, found.mistake) == (1, True)
 
 

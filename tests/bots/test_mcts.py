@@ -83,13 +83,17 @@ def test_its_choices_stay_the_same(game, variant, scores, choices):
     assert (played.scores, digest(played.choices)[:12]) == (scores, choices)
 
 
-def test_its_work_grows_with_the_move_time(monkeypatch):
+def test_its_work_grows_with_the_move_time_up_to_a_second(monkeypatch):
     passes, explore = [], mcts.explore
     monkeypatch.setattr(mcts, "explore", lambda *arguments: passes.append(1) or explore(*arguments))
     mcts.choose(sample_request("outbid", move_time=0.1))
     few = len(passes)
     mcts.choose(sample_request("outbid", move_time=1))
     assert 6 < (len(passes) - few) / few < 12
+    usual = len(passes) - few
+    passes.clear()
+    mcts.choose(sample_request("outbid", move_time=600))
+    assert len(passes) == usual
 
 
 def test_as_a_judge_it_knows_the_chances_and_its_own_noise():
@@ -97,7 +101,8 @@ def test_as_a_judge_it_knows_the_chances_and_its_own_noise():
     view = {"seat": 0, "hands": [[1, 20], None], "played": [2, 3, 4, 5], "points": [5, 5], "prize": 3}
     act = {**ACT, "view": view, "legal": [{"card": 1}, {"card": 20}]}
     requests = [Request({**HELLO, "players": 2, "move_time": 0.05}, act, Random(seed)) for seed in range(30)]
-    values, noises = zip(*map(mcts.judge, requests), strict=True)
+    values, noises, leads = zip(*(mcts.judge(request).values() for request in requests), strict=True)
+    assert fmean(low - high for low, high in leads) == pytest.approx(-6 + 2 * 3.5, abs=0.6)
     # The other card then decides a prize of 1 to 6, which beats 3 half the time and ties it once in six.
     assert [fmean(each) for each in zip(*values, strict=True)] == pytest.approx([7 / 12, 5 / 12], abs=0.04)
     assert 0.7 < stdev(low - high for low, high in values) / fmean(noises) < 1.3

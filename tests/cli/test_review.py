@@ -54,7 +54,7 @@ def test_one_match_is_told_and_its_worst_mistake_opens(arena, match, tmp_path):
     assert {"match", "seat", "bot", "request_id", "decision", "choice", "best", "cost", "noise"} < {*worst}
     assert {"bot", "version", "matches", "cost_per_match", "interval", "by_decision"} < {*found["bots"][0]}
     assert len(re.findall(r"^[01]:\d+ +\d+%", text, re.M)) == len(found["decisions"]) == match.decisions
-    assert len(re.findall(r"\d \?\?? ", text)) == sum(each["mistake"] for each in found["decisions"])
+    assert len(re.findall(r"\d% \?\?? ", text)) == sum(each["mistake"] for each in found["decisions"])
     assert all(part in flat(text) for part in ("Luck and play", "noise averaged 5.0", worst["played"]))
     assert max(map(len, text.splitlines())) <= 80
 

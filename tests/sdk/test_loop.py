@@ -152,6 +152,15 @@ def test_a_judge_may_sort_its_legal_list(serve):
     assert serve(None, *JUDGING, judge=judge)[0][1]["values"] == [0.02, 0.09, 0.2]
 
 
+def test_a_judges_leads_follow_its_sorted_list_too(serve):
+    def judge(request):
+        request.legal.append(request.legal.pop(0))
+        return {"values": [1, 1, 1], "leads": [action["card"] for action in request.legal], "advice": "Bid."}
+
+    reply = serve(None, *JUDGING, judge=judge)[0][1]
+    assert (reply["leads"], reply["advice"]) == ([2, 9, 20], "Bid.")
+
+
 def test_a_bot_judges_only_if_it_is_asked_and_can(serve):
     playing = [{"type": "ready"}, {"id": 1, "choice": 2}]
     assert serve(lambda request: 2, judge=lambda request: [1, 0, 0])[0] == playing
@@ -167,6 +176,8 @@ def test_a_bot_judges_only_if_it_is_asked_and_can(serve):
         ([0, 70, 0], "the value 70.0"),
         ([0, float("nan"), 0], "the value nan"),
         (([0, 1, 0], -1), "the noise -1.0"),
+        ({"values": [0, 1, 0], "leads": [1]}, "1 leads for 3 legal actions"),
+        ({"values": [0, 1, 0], "lead": [1, 2, 3]}, "the key 'lead'"),
     ],
 )
 def test_a_bad_opinion_stops_the_judge_with_advice(serve, returned, expected):

@@ -115,6 +115,12 @@ class DiceGirls(Game):
     def describe_decision(self, decision: str, view: View) -> str:
         return presentation.describe_decision(self.setup["deck"], decision, view)
 
+    def kind_of_action(self, decision: str, action: Action, view: View) -> str:
+        if decision == "team":
+            return f"team {action['team'] + 1}"
+        owner = "" if decision != "target" else "your " if action["seat"] == view["seat"] else "a rival's "
+        return f"{owner}{self.setup['deck'][action['card']]['name']}"
+
     def describe_action(self, decision: str, action: Action, view: View) -> str:
         return presentation.describe_action(self.setup["deck"], decision, action, view)
 

@@ -87,6 +87,13 @@ class DicyCards(Game):
     def describe_decision(self, decision: str, view: View) -> str:
         return presentation.describe_decision(decision, view)
 
+    def kind_of_action(self, decision: str, action: Action, view: View) -> str:
+        if decision == "reroll":
+            return f"throwing {len(action['dice'])} of the dice"
+        if decision != "turn":
+            return str(action["card"])
+        return "a skip" if action["do"] == "skip" else f"a {action['do']} with {action['card']}"
+
     def describe_action(self, decision: str, action: Action, view: View) -> str:
         return presentation.describe_action(decision, action, view)
 

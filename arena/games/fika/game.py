@@ -70,6 +70,9 @@ class Fika(Game):
     def describe_decision(self, decision: str, view: View) -> str:
         return words.describe_decision(decision, view)
 
+    def kind_of_action(self, decision: str, action: Action, view: View) -> str:
+        return words.kind_of_action(decision, action, view)
+
     def describe_action(self, decision: str, action: Action, view: View) -> str:
         return words.describe_action(decision, action, view)
 

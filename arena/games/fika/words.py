@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from arena.core import Action, Event, View
+from arena.core.text import counted
 from arena.games.fika.cards import COINS, NUMBER, SLOTS, SUIT, TIPS_TO_WIN, Card
 from arena.games.fika.scoring import CafeScore, score_round, tie_break
 
@@ -218,6 +219,26 @@ def describe_action(decision: str, action: Action, view: View) -> str:
         facing = view["cafes"][1 - view["seat"]][action["slot"]]
         return f"slot {action['slot']}, facing {card_name(facing)}"
     return _describe_effect(action, view)
+
+
+def kind_of_action(decision: str, action: Action, view: View) -> str:
+    if decision == "rank_suit":
+        held = sum(SUIT[card] == action["suit"] for card in view["hand"])
+        return f"a suit with {counted(held, 'card')} in hand"
+    if decision == "place":
+        where = ("at an end", "beside an end", "in the middle")[min(action["slot"], 4 - action["slot"])]
+        return f"a {NUMBER[view['revealed'][view['seat']]]} {where}"
+    if decision != "effect":
+        return f"a {NUMBER[action['card']]}"
+    effect = {"supply": "a supply card", "across": "an exchange", "group": "a group move", "pass": "a pass"}
+    where = (
+        ""
+        if "cafe" not in action
+        else " in your cafe"
+        if action["cafe"] == view["seat"]
+        else " in the other cafe"
+    )
+    return effect.get(action["do"], f"a {action['do']}") + where
 
 
 def _describe_effect(action: Action, view: View) -> str:

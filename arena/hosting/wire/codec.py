@@ -16,6 +16,7 @@ from arena.records.matches import FaultKind
 QUOTED_CHARACTERS = 120
 _REMEMBERED_BYTES = 64
 _NOTE = re.compile(r"""(["']note["']\s*:\s*(["']))(?:\\.|(?!\2).)*\2?""")
+_MOST_ADVICE = 2_000  # Characters.
 
 
 class BadLine(Exception):
@@ -143,7 +144,15 @@ def parse_opinion(line: bytes, request_id: int, legal_count: int) -> Opinion:
         )
     if noise is not None and not (type(noise) in (int, float) and noise >= 0):
         raise BadLine("malformed", f'replied {quote(line)}; any "noise" is one number, 0 or more')
-    return Opinion([float(value) for value in values], float(noise or 0))
+    # An older judge may have fields of its own by these names, so what does not fit is passed over.
+    leads, advice = fields.get("leads"), fields.get("advice")
+    numbers = [float(lead) for lead in leads if type(lead) in (int, float)] if type(leads) is list else []
+    return Opinion(
+        [float(value) for value in values],
+        float(noise or 0),
+        numbers if len(numbers) == legal_count and numbers == leads else None,
+        advice[:_MOST_ADVICE] if type(advice) is str else "",
+    )
 
 
 def _is_share(value: Any) -> bool:

@@ -51,6 +51,8 @@ class Opinion(NamedTuple):
 
     values: list[float]  # For each legal action, the share of the points that the seat can expect.
     noise: float = 0.0  # The standard error of a difference between two of them.
+    leads: list[float] | None = None  # For each legal action, the lead to expect, in the game's own points.
+    advice: str = ""  # What numbers for single actions cannot say.
 
 
 Outgoing = Start | Act | End

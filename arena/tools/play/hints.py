@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from typing import NamedTuple
 
 from arena.core import Seat
 from arena.core.identity import Deal
@@ -14,9 +15,49 @@ from arena.hosting.wire.messages import Act, Opinion
 from arena.hosting.wire.openings import start_line
 from arena.records.matches import Entrant, Table
 from arena.records.settings import AnyPath, Settings
+from arena.tools.review.costs import is_decided, noise_margin, ranking
 from arena.tools.review.judges import Judges, blaming_judge
+from arena.tools.review.output import worth_text
+from arena.views.text import percent, wrapped
 
 Hint = tuple[Entrant, Opinion]
+
+_MOST_HINTED = 3
+
+
+class WordedHint(NamedTuple):
+    heading: str
+    moves: list[tuple[int, str]]  # The best few, best first: an index into `legal`, and its worth in words.
+    remark: str  # May be empty.
+
+
+def word_hint(judge: Entrant, opinion: Opinion) -> WordedHint:
+    """For the terminal and the page alike."""
+    values, order = opinion.values, ranking(opinion)
+    chance = "the share of a win and the lead in points" if opinion.leads else "the share of a win"
+    remark = ""
+    if order[1:] and is_decided(opinion, order[1]):
+        remark = (
+            f"The match is all but {'won' if max(values) > 0.5 else 'lost'}, so the lead ranks the moves."
+        )
+    elif order[1:] and opinion.noise and values[order[0]] - values[order[1]] <= noise_margin(opinion):
+        remark = f"The first two are too close to call: its noise is {percent(opinion.noise)}."
+    return WordedHint(
+        f"The best moves, with {chance} that {judge.name} expects for you:",
+        [(index, worth_text(values, opinion.leads, index)) for index in order[:_MOST_HINTED]],
+        f"{remark}\n{opinion.advice}".strip(),
+    )
+
+
+def hint_text(judge: Entrant, opinion: Opinion, choices: Sequence[str], numbered: bool) -> str:
+    """`choices` are the actions in words. A menu counts them from 1."""
+    heading, moves, remark = word_hint(judge, opinion)
+    width = max(6, *(len(worth) for _, worth in moves))
+    lines = [
+        wrapped(f"{worth:>{width}}  {f'{index + 1}. ' * numbered}{choices[index]}", 2)
+        for index, worth in moves
+    ]
+    return "\n".join([wrapped(heading), *lines, wrapped(remark)]).rstrip()
 
 
 class Adviser:

@@ -13,6 +13,25 @@ from arena.tools.review.records import JudgedDecision, MatchReview, SeatAccount
 
 LEAST_MISTAKE = 0.02
 _FALSE_ALARMS = 0.01  # Of decisions in which all actions are truly as good.
+_SURE = 0.01  # Chances this near to 0 or to 1 say too little to rank actions by.
+
+
+def standing(value: float) -> float:
+    """A value, with all but certain counted as certain."""
+    return 0.0 if value <= _SURE else 1.0 if value >= 1 - _SURE else value
+
+
+def ranking(opinion: Opinion) -> list[int]:
+    """The actions, best first: by the chance, and by the lead among those that are all but won or lost."""
+    values, leads = opinion.values, opinion.leads
+    merits = [(standing(value), leads[index] if leads else 0, value) for index, value in enumerate(values)]
+    return sorted(range(len(values)), key=merits.__getitem__, reverse=True)
+
+
+def is_decided(opinion: Opinion, action: int) -> bool:
+    """Whether only the lead tells this action from the best."""
+    best = standing(max(opinion.values))
+    return bool(opinion.leads) and best in (0, 1) and standing(opinion.values[action]) == best
 
 
 def noise_margin(opinion: Opinion) -> float:
@@ -58,16 +77,25 @@ def review_of(
             playing.discard(seat)
             return
         cost = _cost(opinion, choice)
-        best = values.index(max(values)) if cost else choice
+        best, lead_cost = values.index(max(values)) if cost else choice, None
+        if (leads := opinion.leads) and is_decided(opinion, choice):
+            top = ranking(opinion)[0]
+            lead_cost = leads[top] - leads[choice]
+            best = top if lead_cost else best
         played, better = (
             game.describe_action(question.decision, question.legal[index], question.view)
+            for index in (choice, best)
+        )
+        played_kind, better_kind = (
+            game.kind_of_action(question.decision, question.legal[index], question.view)
             for index in (choice, best)
         )
         decisions.append(
             JudgedDecision(
                 *(match.id, seat, match.bots[seat], match.versions[seat], question.id, question.decision),
                 *(choice, best, cost, opinion.noise, net_cost(opinion, choice), is_mistake(opinion, choice)),
-                *(played, better, values),
+                *(played, better, values, leads, lead_cost),
+                *(played_kind, better_kind, opinion.advice, match.notes.get((seat, question.id))),
             )
         )
         # Shares have a fixed sum, so what one seat gives up goes to its rivals, here in equal parts.

@@ -1,8 +1,8 @@
-"""A review, for the terminal and as rows. Costs are told in points of a hundred."""
+"""A review, for the terminal and as rows. Costs are told as percentages of a win, and never as points."""
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
@@ -12,15 +12,16 @@ from arena.core.referee import Question
 from arena.core.text import counted, printable
 from arena.hosting.wire.messages import Opinion
 from arena.records.matches import Entrant, labels_of
-from arena.tools.review import BotReview, JudgedDecision, MatchReview, Review
-from arena.tools.review.costs import noise_margin
+from arena.tools.review import BotReview, JudgedDecision, MatchReview, MistakeGroup, Review
+from arena.tools.review.costs import ranking
+from arena.tools.review.groups import group_mistakes
 from arena.views.formats import Row
-from arena.views.matches import heading, result_line
+from arena.views.matches import heading, note_text, result_line
 from arena.views.text import WIDTH, grid, percent, span, wrapped
 
 _MOST_SUSPECTS = 3
 _MOST_TOLD = 10
-_MOST_HINTED = 3
+_MOST_SLIPS = 5
 _BLUNDER = 0.1
 
 
@@ -32,6 +33,10 @@ def review_object(review: Review) -> dict[str, Any]:
     return {
         "decisions": [decision_row(decision) for decision in review.decisions],
         "bots": [_bot_row(row) for row in review.bots],
+        "groups": [
+            {**vars(group), "decisions": [each.reference for each in group.decisions]}
+            for group in review.groups
+        ],
         "matches": [
             {
                 "match": each.match.id,
@@ -55,7 +60,7 @@ def match_text(review: MatchReview, db_flag: str | None) -> str:
     title = f"Match {match.id}" if db_flag is not None else "Review"
     parts = [heading(f"{title}: {match.table.title}\nJudged by {review.judge}", names)]
     if review.decisions:
-        parts += [_course(review), _worst(review.decisions, db_flag, "Mistakes")]
+        parts += [*_what_to_change([review], db_flag, "Mistakes"), _course(review)]
     parts.append(result_line(names, match.ranks, match.scores, match.faults))
     if review.seats:
         parts.append(_luck_and_play(review, names))
@@ -68,29 +73,56 @@ def bots_text(review: Review, db_flag: str, *, latest_only: bool) -> str:
     for table_id in dict.fromkeys(row.table.id for row in review.bots):
         rows = [row for row in review.bots if row.table.id == table_id]
         matches = [each for each in review.matches if each.match.table.id == table_id]
-        decisions, title = [each for match in matches for each in match.decisions], "The worst decisions"
+        title = "Mistakes"
         if latest_only and len(rows) > 1:
             latest = matches[-1].match.entrants[matches[-1].judged[0]]
-            decisions = [each for each in decisions if (each.bot, each.version) == latest]
+            matches = [
+                replace(each, decisions=[own for own in each.decisions if (own.bot, own.version) == latest])
+                for each in matches
+            ]
             title += f" of {latest.name}@{latest.version[:6]}, which played last"
-        parts += [wrapped(f"{rows[0].table.title}\nJudged by {rows[0].judge}"), *_costs(rows)]
-        parts += [_worst(decisions, db_flag, title), *_noise(decisions)]
+        parts.append(wrapped(f"{rows[0].table.title}\nJudged by {rows[0].judge}"))
+        parts += [*_what_to_change(matches, db_flag, title), *_costs(rows)]
+        parts += _noise([own for each in matches for own in each.decisions])
     return "\n\n".join(parts)
 
 
-def _points(share: float) -> str:
+def worth_text(values: Sequence[float], leads: Sequence[float] | None, action: int) -> str:
+    return percent(values[action]) + (f", lead {_signed(leads[action])}" if leads else "")
+
+
+def group_text(group: MistakeGroup) -> str:
+    """What was played rather than what, how often, and at what cost."""
+    first, times = group.decisions[0], len(group.decisions)
+    cost = f"{percent(group.cost)} of a win" if group.lead_cost is None else f"{group.lead_cost:.1f} of lead"
+    what = f"{group.played} rather than {group.better}"
+    if group.played == group.better:
+        what = f"{group.played}, but the wrong one"
+    return f"{first.decision}: {what}: " + (
+        f"{times:,} times, {cost} in all" if times > 1 else f"once, {cost}"
+    )
+
+
+def _signed(number: float) -> str:
+    return f"{round(number, 1) + 0.0:+.1f}"  # Adding 0 turns -0.0 into 0.0.
+
+
+def _in_percent(share: float) -> str:
     return f"{100 * share:.1f}"
 
 
 def _course(review: MatchReview) -> str:
     what = "Chance to win" if review.match.table.players == 2 else "Expected share of the points"
     seats = "".join(f"{f'seat {seat}':>7}" for seat in review.judged)
-    lines = [f"{what} after each decision, from what its seat knew:", f"{'':6}{seats}   cost    played"]
+    leading = any(each.lead_cost is not None for each in review.decisions)
+    lines = [f"{what} after each decision, from what its seat knew:"]
+    lines.append(f"{'':6}{seats}{'   lead' * leading}   cost    played")
     for each in review.decisions:
         chances = "".join(f"{f'{each.chance:.0%}' * (seat == each.seat):>7}" for seat in review.judged)
-        cost = _points(each.cost) if each.cost >= 0.0005 else ""
+        lead = f"{_signed(each.leads[each.choice]) if each.leads else '':>7}" * leading
+        cost = percent(each.cost) if each.cost >= 0.0005 else ""
         mark = "?" * each.mistake * (2 if each.cost >= _BLUNDER else 1)
-        start = f"{f'{each.seat}:{each.request_id}':<6}{chances}{cost:>7} {mark:<2} "
+        start = f"{f'{each.seat}:{each.request_id}':<6}{chances}{lead}{cost:>7} {mark:<2} "
         lines.append(start + _cut(each.played, WIDTH - len(start)))
     return "\n".join(lines)
 
@@ -100,35 +132,60 @@ def _cut(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, max(width - 3, 0)).rstrip() + "..."
 
 
-def _worst(decisions: Sequence[JudgedDecision], db_flag: str | None, title: str) -> str:
-    mistakes = sorted((each for each in decisions if each.mistake), key=lambda each: -each.cost)
-    told = f" ({_MOST_TOLD} of {len(mistakes):,} mistakes)" if len(mistakes) > _MOST_TOLD else ""
-    lines = [
-        wrapped(f"{title}, costliest first{told}:")
+def _what_to_change(reviews: Sequence[MatchReview], db_flag: str | None, title: str) -> list[str]:
+    decisions, groups = [each for review in reviews for each in review.decisions], group_mistakes(reviews)
+    mistakes = [group for group in groups if group.lead_cost is None]
+    parts = [
+        _listed(f"{title}, costliest first", mistakes, _MOST_TOLD, db_flag)
         if mistakes
-        else "No mistake: every cost is under 2 points, or within the judge's noise."
+        else "No mistake: every cost is under 2% of a win, or within the judge's noise."
     ]
-    lines += _in_words(mistakes[:_MOST_TOLD], db_flag)
     # Where the noise is large, the move that lost the match may lie within it.
     least = max(_BLUNDER, mistakes[_MOST_TOLD - 1].cost if len(mistakes) >= _MOST_TOLD else 0)
     doubtful = (each for each in decisions if not each.mistake and each.cost >= least)
     if suspects := sorted(doubtful, key=lambda each: -each.cost)[:_MOST_SUSPECTS]:
-        lines += ["", "Costly, but within the judge's noise:", *_in_words(suspects, db_flag)]
+        lines = [
+            _example(f"{number:>2}. {each.bot},", each, db_flag) for number, each in enumerate(suspects, 1)
+        ]
+        parts.append("\n".join(["Costly, but within the judge's noise:", *lines]))
+    if slips := groups[len(mistakes) :]:
+        title = "Lead given up in a match all but decided, in the game's own points"
+        parts.append(_listed(title, slips, _MOST_SLIPS, db_flag))
+    return parts + _advice(decisions)
+
+
+def _listed(title: str, groups: Sequence[MistakeGroup], most: int, db_flag: str | None) -> str:
+    lines = [wrapped(title + f" ({most} of {len(groups):,} kinds)" * (len(groups) > most) + ":")]
+    for number, group in enumerate(groups[:most], 1):
+        lines.append(f"{number:>2}. " + wrapped(f"{group.bot}, {group_text(group)}", 4).lstrip())
+        lines.append(
+            _example("    Worst at" if group.decisions[1:] else "    At", group.decisions[0], db_flag)
+        )
     return "\n".join(lines)
 
 
-def _in_words(decisions: Sequence[JudgedDecision], db_flag: str | None) -> list[str]:
-    lines = []
-    for number, each in enumerate(decisions, 1):
-        noise = f", noise {_points(each.noise)}" if each.noise else ""
-        where = f"{each.bot}, {each.seat}:{each.request_id} ({each.decision})"
-        lines += [
-            wrapped(f"{number:>2}. {where}: cost {_points(each.cost)} points{noise}"),
-            wrapped(f"played: {each.played} ({percent(each.chance)})", 4),
-            wrapped(f"best:   {each.better} ({percent(each.values[each.best])})", 4),
-        ]
-        lines += [] if db_flag is None else [f"    arena replay {each.reference}{db_flag}"]
-    return lines
+def _example(start: str, each: JudgedDecision, db_flag: str | None) -> str:
+    cost = f"cost {percent(each.cost)} of a win" + f", noise {percent(each.noise)}" * bool(each.noise)
+    if each.lead_cost is not None:
+        cost = f"cost {each.lead_cost:.1f} of lead"
+    lines = [
+        wrapped(f"{start} {each.seat}:{each.request_id}: {cost}"),
+        wrapped(f"played: {each.played} ({worth_text(each.values, each.leads, each.choice)})", 4),
+        *([note_text(each.note, 6)] if each.note else []),
+        wrapped(f"best:   {each.better} ({worth_text(each.values, each.leads, each.best)})", 4),
+    ]
+    return "\n".join(lines if db_flag is None else [*lines, f"    arena replay {each.reference}{db_flag}"])
+
+
+def _advice(decisions: Sequence[JudgedDecision]) -> list[str]:
+    """Of many matches, each bot's latest in which the judge had any."""
+    advised = [each for each in decisions if each.advice]
+    latest = {(each.bot, each.version): each.match for each in advised}
+    return [
+        wrapped(f"The judge's advice to {each.bot}, at {each.reference}:") + "\n" + note_text(each.advice)
+        for each in advised
+        if each.match == latest[each.bot, each.version]
+    ]
 
 
 def _luck_and_play(review: MatchReview, names: Sequence[str]) -> str:
@@ -138,8 +195,8 @@ def _luck_and_play(review: MatchReview, names: Sequence[str]) -> str:
     rows = (
         (
             *(names[account.seat], "50.0"),
-            *(f"{round(100 * getattr(account, name), 1) + 0.0:+.1f}" for name in columns.values()),
-            _points(account.result),
+            *(_signed(100 * getattr(account, name)) for name in columns.values()),
+            _in_percent(account.result),
         )
         for account in review.seats
     )
@@ -147,23 +204,29 @@ def _luck_and_play(review: MatchReview, names: Sequence[str]) -> str:
     note = "Luck is what is left: the deal, the seat, and whatever the judge misjudged."
     if review.match.faults and review.match.table.players > 2:
         note += "\nNo seat hears of a forfeit, so the judge took the offender to be still playing."
-    return f"Luck and play, in points:\n{table}\n{note}"
+    return f"Luck and play, in % of a win:\n{table}\n{note}"
 
 
 def _costs(rows: Sequence[BotReview]) -> list[str]:
     versions = [row.bot for row in rows]
     names = [row.bot + f"@{row.version[:6]}" * (versions.count(row.bot) > 1) for row in rows]
     totals = (
-        (name, row.matches, _points(row.cost_per_match), span(row.interval), _points(row.net_cost_per_match))
+        (
+            name,
+            row.matches,
+            _in_percent(row.cost_per_match),
+            span(row.interval),
+            _in_percent(row.net_cost_per_match),
+        )
         for name, row in zip(names, rows, strict=True)
     )
     kinds = (
-        (name, kind, _points(cost), f"{row.decisions[kind]:,}", f"{row.mistakes[kind]:,}")
+        (name, kind, _in_percent(cost), f"{row.decisions[kind]:,}", f"{row.mistakes[kind]:,}")
         for name, row in zip(names, rows, strict=True)
         for kind, cost in row.by_decision.items()
     )
     return [
-        "Points of the chance to win that were given up in a match, of 100:\n"
+        "Given up in a match, in % of a win:\n"
         + grid(("bot", "matches", "cost a match", "95% range", "net of noise"), totals, left=["bot"]),
         grid(("bot", "decision", "cost a match", "made", "mistakes"), kinds, left=["bot", "decision"]),
         *(
@@ -180,7 +243,7 @@ def _noise(decisions: Sequence[JudgedDecision]) -> list[str]:
     typical = sum(each.noise for each in decisions) / len(decisions)
     share = 1 - sum(each.net_cost for each in decisions) / (sum(each.cost for each in decisions) or 1)
     text = (
-        f"The judge's noise averaged {_points(typical)} points a decision, and accounts for about "
+        f"The judge's noise averaged {percent(typical)} of a win a decision, and accounts for about "
         f"{share:.0%} of the costs. Only a cost beyond it is called a mistake."
     )
     return [textwrap.fill(text, WIDTH)]
@@ -191,31 +254,17 @@ def decision_text(
 ) -> str:
     """One decision's actions, with the one that was played. A judge's values put the best first."""
     order, lines = list(range(len(question.legal))), []
-    values = verdict[1].values if verdict and len(verdict[1].values) == len(order) else []
-    if verdict and values:
-        noise = f", with a noise of {_points(verdict[1].noise)} points" * bool(verdict[1].noise)
+    opinion = verdict[1] if verdict and len(verdict[1].values) == len(order) else None
+    if verdict and opinion:
+        noise = f", with a noise of {percent(opinion.noise)}" * bool(opinion.noise)
         lines.append(wrapped(f"As {verdict[0]} values the actions{noise}:"))
-        order.sort(key=lambda index: -values[index])
+        order = ranking(opinion)
     shown = [index for place, index in enumerate(order) if place < _MOST_TOLD or index == choice]
-    for index in shown:
-        value = f"{percent(values[index]):>6}  " if values else ""
-        start = f"  {'played' * (index == choice):<6} {index:>3}  {value}"
+    worths = [f"{worth_text(opinion.values, opinion.leads, index)}  " if opinion else "" for index in shown]
+    for index, worth in zip(shown, worths, strict=True):
+        start = f"  {'played' * (index == choice):<6} {index:>3}  {worth:>{max(map(len, worths))}}"
         words = game.describe_action(question.decision, question.legal[index], question.view)
         lines.append(start + wrapped(words, len(start)).lstrip())
     if len(shown) < len(order):
         lines.append(f"  and {counted(len(order) - len(shown), 'other action')}")
-    return "\n".join(lines)
-
-
-def hint_text(judge: Entrant, opinion: Opinion, choices: Sequence[str], numbered: bool) -> str:
-    """The best few of the actions, which are given in words. A menu counts them from 1."""
-    values = opinion.values
-    order = sorted(range(len(values)), key=lambda index: -values[index])
-    lines = [wrapped(f"The best moves, with the share of the points that {judge.name} expects for you:")]
-    for index in order[:_MOST_HINTED]:
-        lines.append(
-            wrapped(f"{percent(values[index]):>6}  {f'{index + 1}. ' * numbered}{choices[index]}", 2)
-        )
-    if opinion.noise and values[order[0]] - values[order[1]] <= noise_margin(opinion):
-        lines.append(f"The first two are too close to call: its noise is {_points(opinion.noise)} points.")
     return "\n".join(lines)

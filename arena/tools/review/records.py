@@ -25,6 +25,12 @@ class JudgedDecision:
     played: str  # `choice` in words, and `better` is `best`.
     better: str
     values: Sequence[float]
+    leads: Sequence[float] | None  # In the game's own points, if the judge gives them.
+    lead_cost: float | None  # The lead given up. None unless the match was all but decided.
+    played_kind: str  # `played` and `better`, less what is particular to this position.
+    better_kind: str
+    advice: str  # The judge's.
+    note: str | None  # The bot's own, which is only for those who may read its log.
 
     @property
     def chance(self) -> float:
@@ -34,6 +40,20 @@ class JudgedDecision:
     @property
     def reference(self) -> str:
         return str(Reference(self.match[:SHORT_ID], str(self.seat), self.request_id))
+
+
+@dataclass(frozen=True)
+class MistakeGroup:
+    """The times that one entrant at one table chose one kind of action where another kind was best."""
+
+    bot: str
+    version: str
+    decision: str
+    played: str
+    better: str
+    cost: float  # In all, as is the next.
+    lead_cost: float | None  # None unless these are slips in matches that were all but decided.
+    decisions: Sequence[JudgedDecision]  # The costliest first.
 
 
 @dataclass(frozen=True)
@@ -80,3 +100,4 @@ class Review:
     decisions: Sequence[JudgedDecision]  # The costliest first.
     bots: Sequence[BotReview]
     matches: Sequence[MatchReview]
+    groups: Sequence[MistakeGroup]  # The costliest first, and then those that cost only lead.

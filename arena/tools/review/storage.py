@@ -48,10 +48,18 @@ def load_opinions(
     )
     try:
         stored = orjson.loads(content)
-        opinions = [Opinion([*map(float, values)], float(noise)) for values, noise in stored["replies"]]
+        opinions = [_opinion(*reply) for reply in stored["replies"]]
         return (Entrant(*stored["judge"]), opinions) if len(opinions) == match.asked[seat] else None
     except (ValueError, TypeError, KeyError):
         return None
+
+
+def _opinion(
+    values: list[float], noise: float, leads: list[float] | None = None, advice: str = ""
+) -> Opinion:
+    if leads and len(leads) != len(values):
+        raise ValueError
+    return Opinion([*map(float, values)], float(noise), [*map(float, leads)] if leads else None, str(advice))
 
 
 def stored_at(store: Store, match: Match) -> int:

@@ -7,6 +7,7 @@ from math import exp, hypot, sqrt
 from arena.core import Seat
 from arena.core.identity import Deal
 from arena.records.matches import Entrant
+from arena.tools.review.groups import group_mistakes
 from arena.tools.review.records import BotReview, MatchReview, Review
 
 # A short run may have missed the rare match that is thrown away, at a cost of one half. By the rule of
@@ -24,7 +25,7 @@ def summarise(reviews: Sequence[MatchReview]) -> Review:
     bots = sorted(
         map(_bot_review, seatings.values()), key=lambda row: (tables.index(row.table.id), row.cost_per_match)
     )
-    return Review(decisions, bots, list(reviews))
+    return Review(decisions, bots, list(reviews), group_mistakes(reviews))
 
 
 def cost_interval(by_deal: Sequence[Sequence[float]]) -> tuple[float, float] | None:

@@ -13,7 +13,7 @@ from typing import Any
 from arena.games.dice_girls.cards import CARDS_PLAYED
 from arena.sdk import Request
 
-from ..chances import Opinion, effort_at, mean, variance
+from ..chances import Opinion, mean, variance
 from .outlook import Ending, Lead, chance_by_sets, ending, lead_of, total
 from .picks import Picks
 from .rivals import Shown, guess_teams
@@ -27,15 +27,15 @@ PARTS = 6  # The trials are left out a part at a time, to see how much the value
 WORLDS = 24
 
 
-def make_judge(hello: Mapping[str, Any]) -> Callable[[Request], Opinion]:
-    return Judge(hello).opinion
+def make_judge(hello: Mapping[str, Any], effort: float = 1.0) -> Callable[[Request], Opinion]:
+    return Judge(hello, effort).opinion
 
 
 class Judge:
-    def __init__(self, hello: Mapping[str, Any]) -> None:
+    def __init__(self, hello: Mapping[str, Any], effort: float = 1.0) -> None:
         self.expert = expert = Expert(hello)
         self.game, self.planner, self.luck = expert.game, expert.planner, expert.luck
-        self.effort = effort_at(hello["move_time"]) / self.planner.heaviness / (self.game.players / 2)
+        self.effort = effort / self.planner.heaviness / (self.game.players / 2)
         self.calibration = json.loads(CALIBRATION_FILE.read_text(encoding="utf-8"))[self.game.variant]
         self.by_sets = hello["options"].get("score") == "sets"
         if expert.teams:
@@ -57,6 +57,9 @@ class Judge:
 
     def _chance(self, sets: Sequence[Lead]) -> float:
         return min(max(chance_by_sets(sets), 0.0), 1.0) if self.by_sets else total(sets).chance()
+
+    def _lead(self, sets: Sequence[Lead]) -> float:
+        return sum([2 * each.chance() - 1 for each in sets]) if self.by_sets else total(sets).mean
 
     # Building and choosing teams
 
@@ -145,12 +148,12 @@ class Judge:
             unused = [team for team in range(len(self.expert.teams)) if team not in view["used"][seat]]
             futures = [sets for order in permutations(unused) for sets in self._futures(view, seat, order)]
 
-        def value(found: Sequence[Ending], error: float = 0.0) -> float:
+        def value(found: Sequence[Ending], error: float = 0.0, measure: Any = self._chance) -> float:
             leads = [
                 lead_of(found, rival).corrected(shift + error, fitted["scale"])
                 for rival in range(request.players - 1)
             ]
-            return mean([self._chance([*sets, lead]) for lead in leads for sets in futures])
+            return mean([measure([*sets, lead]) for lead in leads for sets in futures])
 
         values = list(map(value, endings))
         if len(values) == 1:
@@ -164,7 +167,7 @@ class Judge:
         half = fitted["error"] / 2
         errors = [(value(found, half) - value(found, -half)) ** 2 for found in endings]
         error = (errors.pop(top) + mean(errors)) / 2
-        return Opinion(values, sqrt(doubt + error))
+        return Opinion(values, sqrt(doubt + error), [value(found, 0, self._lead) for found in endings])
 
 
 def _without_part(endings: Sequence[Ending], part: int) -> list[Ending]:

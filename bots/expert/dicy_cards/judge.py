@@ -11,10 +11,11 @@ from arena.sdk import Request
 from ..chances import Opinion, openness
 from .strategy import freeze_or_thaw, kept_number
 from .turn import Turn, keeps_within
-from .value import Tables, hand_of
+from .value import Estimator, LeadEstimator, Tables, hand_of
 
 ALL_REROLLS = 4
 HAIR = 1e-6
+DECIDED = 0.2  # Below this openness it also gives leads, which take a second search.
 
 # In an open match. The first two cover the errors against the solution. More seats have no solution.
 NOISE = 0.007
@@ -22,7 +23,8 @@ RANDOM_NOISE = 0.02
 CROWD_NOISE = 0.025
 
 
-def make_judge(hello: Mapping[str, Any]) -> Callable[[Request], Opinion]:
+def make_judge(hello: Mapping[str, Any], effort: float = 1.0) -> Callable[[Request], Opinion]:
+    """Its search is whole at any effort."""
     return Judge(hello["variant"], hello["players"]).opinion
 
 
@@ -30,18 +32,20 @@ class Judge:
     def __init__(self, variant: str, players: int) -> None:
         self._tables = Tables(variant)
         self._noise = CROWD_NOISE if players > 2 else RANDOM_NOISE if variant == "random" else NOISE
-        self._turn = lru_cache(maxsize=1)(Turn)
+        self._turn = lru_cache(maxsize=2)(Turn)
+        self._in_points = lru_cache(maxsize=1)(lambda cards: LeadEstimator(self._tables, cards))
 
     def opinion(self, request: Request) -> Opinion:
-        values = self._values(request)
         view: DicyView = request.view
+        cards = tuple(view["cards"])
+        values = [min(max(value, 0), 1) for value in self._values(request, self._tables.estimator(cards))]
+        leads = self._values(request, self._in_points(cards)) if openness(max(values)) < DECIDED else None
         if request.players == 2 and view["turn"] == 1 and max(view["scores"]) >= TARGET_SCORE:
-            return Opinion(values, 0.0)  # The last turn needs no table.
-        return Opinion(values, self._noise * sqrt(max(map(openness, values))))
+            return Opinion(values, 0.0, leads)  # The last turn needs no table.
+        return Opinion(values, self._noise * sqrt(max(map(openness, values))), leads)
 
-    def _values(self, request: Request) -> list[float]:
+    def _values(self, request: Request, estimator: Estimator) -> list[float]:
         view: DicyView = request.view
-        estimator = self._tables.estimator(tuple(view["cards"]))
         hands = [hand_of(view["cards"], active) for active in view["active"]]
         if request.decision in ("freeze", "thaw"):
             return freeze_or_thaw(request, estimator, hands)
@@ -50,7 +54,7 @@ class Judge:
         turn = self._turn(estimator, request.seat, tuple(view["scores"]), tuple(hands))
         if request.decision == "reroll":
             by_keep = turn.keeps(hand, ALL_REROLLS)
-            return [min(by_keep[kept_number(view["dice"], action["dice"])], 1) for action in request.legal]
+            return [by_keep[kept_number(view["dice"], action["dice"])] for action in request.legal]
 
         def value(action: Any) -> float:
             if action["do"] == "skip":
@@ -59,8 +63,8 @@ class Judge:
             if action["do"] == "score":
                 return turn.score(hand, bit, [action["points"]])[0]
             if bit == hand:  # It ends in a skip too, and a review should name the plain one.
-                return max(turn.skip - HAIR, 0)
+                return turn.skip - HAIR
             by_keep = turn.keeps(hand ^ bit, ALL_REROLLS)
             return max([by_keep[keep] for keep in keeps_within(tuple(view["dice"]))])
 
-        return [min(value(action), 1) for action in request.legal]
+        return list(map(value, request.legal))

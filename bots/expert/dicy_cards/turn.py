@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
+from math import inf
 from operator import itemgetter
 
 from arena.games.dicy_cards import CARDS
@@ -57,7 +58,7 @@ class Turn:
         """By the number of the dice kept: the value of throwing the rest, with `rerolls` more to follow."""
         rerolls = max(min(rerolls, hand.bit_count() - 1), 0)  # Spending the last card only leads to a skip.
         if (hand, rerolls) not in self._keeps:
-            values = [*self._without_rerolls(hand), *[0.0] * len(KEEPS)]
+            values = [*self._without_rerolls(hand), *[-inf] * len(KEEPS)]
             if rerolls:
                 for bit in bits(hand):
                     deeper = self.keeps(hand ^ bit, rerolls - 1)

@@ -7,9 +7,9 @@ points that the two seats still need, and one for their hands. A hand is a mask 
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from math import exp
-from operator import add, mul
+from operator import add, mul, sub
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import ZipFile
@@ -134,6 +134,25 @@ class Estimator:
     def _from_features(self, role: str, hand: int) -> Vector:
         features = hand_features(self.cards, hand, self._stored["solitaire"][cards_key(self.cards)])
         return weighted_sum(features, self._stored[role])
+
+
+class LeadEstimator(Estimator):
+    """Values in points: the lead, and what the two hands are worth in a race that is otherwise even."""
+
+    def duel(self, seat: int, rival: int, mover: int, scores: Sequence[int]) -> Duel:
+        lead, need = scores[seat] - scores[rival], TARGET_SCORE - max(scores)
+        if need <= 0:
+            return lambda hand, rival_hand: lead
+        early, late = sorted((seat, rival))
+        first = late if early < mover <= late else early
+        hands, race = self._hands_vector, partial(self._race_vector, int(first == late))
+        half = TARGET_SCORE // 2
+        a_point = sum(map(mul, map(sub, race(half - 5, half), race(half + 5, half)), hands(FULL, FULL))) / 10
+        # Cards are worth less as the match runs out of turns to use them in.
+        even = [weight * min(need / half, 1) / a_point for weight in race(half, half)]
+        if first == seat:
+            return lambda hand, rival_hand: lead + sum(map(mul, even, hands(hand, rival_hand)))
+        return lambda hand, rival_hand: lead - sum(map(mul, even, hands(rival_hand, hand)))
 
 
 def weighted_sum(weights: Vector, vectors: Sequence[Vector]) -> Vector:

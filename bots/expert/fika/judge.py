@@ -16,7 +16,7 @@ from arena.games.fika import NUMBER, SUITS
 from arena.games.fika.cards import TIPS_TO_WIN
 from arena.sdk import Request
 
-from ..chances import Opinion, chance_of, effort_at, log_odds, mean, openness, variance
+from ..chances import Opinion, chance_of, log_odds, mean, openness, variance
 from .moves import Position, position_of, renaming, taken_from_hand, without
 from .search import OutOfWorkError, blended, turns_left
 from .strategy import GAME, MOST_WORLDS, Thought, moved_to, search_depth, suit_merits
@@ -41,8 +41,8 @@ class Reading(NamedTuple):
     surprise: float | None = None  # How far the search moved a difference from the estimate's.
 
 
-def make_judge(hello: Mapping[str, Any]) -> Callable[[Request], Opinion]:
-    estimator, effort = Estimator.stored(), effort_at(hello["move_time"])
+def make_judge(hello: Mapping[str, Any], effort: float = 1.0) -> Callable[[Request], Opinion]:
+    estimator = Estimator.stored()
     calibration = json.loads(CALIBRATION_FILE.read_text(encoding="utf-8"))
 
     def opinion(request: Request) -> Opinion:
@@ -58,8 +58,11 @@ def calibrated(reading: Reading, calibration: Mapping[str, Any], tips: Sequence[
     ours, theirs = tips[seat], tips[1 - seat]
     lost, won = match_chance(ours, theirs + 1), match_chance(ours + 1, theirs)
     error = fitted["error"] * sqrt(max(map(openness, values))) if fitted else 0.0
+    behind, ahead = final_lead(ours, theirs + 1), final_lead(ours + 1, theirs)
     return Opinion(
-        [lost + (won - lost) * value for value in values], (won - lost) * hypot(reading.sampling, error)
+        [lost + (won - lost) * value for value in values],
+        (won - lost) * hypot(reading.sampling, error),
+        [behind + (ahead - behind) * value for value in values],
     )
 
 
@@ -74,12 +77,18 @@ def match_chance(ours: int, theirs: int) -> float:
     return (match_chance(ours + 1, theirs) + match_chance(ours, theirs + 1)) / 2
 
 
+def final_lead(ours: int, theirs: int) -> float:
+    """In tips, on the same terms."""
+    if TIPS_TO_WIN in (ours, theirs):
+        return ours - theirs
+    return (final_lead(ours + 1, theirs) + final_lead(ours, theirs + 1)) / 2
+
+
 def read(request: Request, estimator: Estimator, effort: float = 1.0) -> Reading:
     if request.decision == "rank_suit":
         return _read_suits(request, estimator)
-    thought = Thought(request, estimator)
-    thought.budget = WORK * effort
-    return _read_cards(thought) if request.decision == "play" else _read_plays(thought)
+    thought = Thought(request, estimator, WORK * effort, int(MOST_WORLDS * max(effort, 1)))
+    return _read_cards(thought) if request.decision == "play" else _read_plays(thought, effort)
 
 
 def _spectators(request: Request) -> list[Any]:
@@ -131,7 +140,7 @@ def against_a_mixture(rows: Sequence[Sequence[float]]) -> list[float]:
     return [sum([value * odd for value, odd in zip(row, odds, strict=True)]) / sum(odds) for row in rows]
 
 
-def _read_plays(thought: Thought) -> Reading:
+def _read_plays(thought: Thought, effort: float) -> Reading:
     by_action = thought.ends()
     options = list(dict.fromkeys(option for ends in by_action for option in ends))
     number = {option: index for index, option in enumerate(options)}
@@ -142,7 +151,7 @@ def _read_plays(thought: Thought) -> Reading:
         if thought.request.decision == "place":  # No slot is to be judged by the estimate alone.
             favourites = {max([number[end] for end in ends], key=priors.__getitem__) for ends in by_action}
             runners.sort(key=lambda index: index not in favourites)
-        surprises = _surprises(thought, options, priors, runners[:SHORTLIST])
+        surprises = _surprises(thought, options, priors, runners[: int(SHORTLIST * max(effort, 1) ** 0.5)])
         reading = _combined("play" if left > 1 else "late play", priors, surprises)
     else:
         reading = _played_out(thought, options, priors, runners)

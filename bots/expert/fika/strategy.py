@@ -45,25 +45,27 @@ def best_peek(request: Request) -> int:
     """Look where we do not know the card, and best where the rival does: it then loses track."""
     peeked = request.view["peeked"]
     merits = [1 if peek is None else 0 if peek["seat"] == request.seat else 2 for peek in peeked]
-    return request.legal.index({"do": "peek", "group": merits.index(max(merits))})
+    return request.legal.index(max(request.legal, key=lambda a: merits[a["group"]] if "group" in a else -1))
 
 
 class Thought:
     """The work of one decision."""
 
-    def __init__(self, request: Request, estimator: Estimator) -> None:
+    def __init__(
+        self, request: Request, estimator: Estimator, budget: float, draws: int = MOST_WORLDS
+    ) -> None:
         self.request, self.view = request, request.view
         self.names = renaming(self.view["suit_order"])
         self.search = Search(estimator)
         self.waiting: str | None = self.names[self.view["revealed"][1 - request.seat]]
         self.alone = self.view["finished"] is not None
-        self.budget = WORK_A_SECOND * request.move_time
-        self.worlds = self._imagine()
+        self.budget = budget
+        self.worlds = self._imagine(draws)
 
-    def _imagine(self) -> list[Position]:
+    def _imagine(self, draws: int) -> list[Position]:
         """Worlds that differ in the other hand."""
         request, worlds = self.request, {}
-        for _ in range(1 if self.alone else MOST_WORLDS):
+        for _ in range(1 if self.alone else draws):
             spectator = GAME.imagine(request.decision, self.view, request.rng).view(None)
             world = position_of(spectator, request.seat, self.names)
             worlds[world[1][1]] = world
@@ -181,6 +183,6 @@ def make_strategy(hello: Mapping[str, Any]) -> Callable[[Request], int]:
         if request.decision == "effect" and request.legal[-1]["do"] == "peek":
             return best_peek(request)
         gc.freeze()  # A full collection walks every cache, which can take longer than a short move.
-        return Thought(request, estimator).choose()
+        return Thought(request, estimator, WORK_A_SECOND * hello["move_time"]).choose()
 
     return choose

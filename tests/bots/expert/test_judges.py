@@ -51,7 +51,7 @@ def judge_of(table):
 def test_every_kind_of_decision_gets_chances_whatever_was_judged_before(table):
     requests = {request.decision: request for request, _ in play(table, at_random, "tests", 0).moves}
     opinions = [judge_of(table)(seeded(request)) for request in requests.values()]
-    for request, (values, noise) in zip(requests.values(), opinions, strict=True):
+    for request, (values, noise, *_) in zip(requests.values(), opinions, strict=True):
         assert len(values) == len(request.legal) and 0 <= min(values) <= max(values) <= 1 and 0 <= noise < 0.3
     assert [judge_of(table)(seeded(request)) for request in reversed(requests.values())] == opinions[::-1]
 
@@ -66,7 +66,7 @@ def test_near_the_finish_of_dicy_cards_its_values_are_those_of_the_solution():
         )
         request = Position("C", scores=[rng.randint(96, 99), 97], active=active, dice=dice).request()
         true = perfect.values("turn", request.view, request.legal)
-        values, _ = judge_for(Table("dicy-cards", "C"))(request)
+        values, *_ = judge_for(Table("dicy-cards", "C"))(request)
         errors += [abs(value - truth) for value, truth in zip(values, true, strict=True)]
     assert sum(errors) / len(errors) < 0.005
 
@@ -74,13 +74,22 @@ def test_near_the_finish_of_dicy_cards_its_values_are_those_of_the_solution():
 def test_the_last_turn_of_dicy_cards_is_judged_without_noise():
     active = [["straight", "odds"], ["any-two", "straight", "no-six"]]
     request = Position(turn=1, dice=(1, 1, 3, 3, 5, 6), scores=[101, 90], active=active).request()
-    values, noise = judge_for(Table("dicy-cards", "A"))(request)
+    values, noise, *_ = judge_for(Table("dicy-cards", "A"))(request)
     assert request.legal[0]["card"] == "any-two" and (values[0], values[-1], noise) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("scores", [[90, 20], [20, 99]])
+def test_a_decided_match_of_dicy_cards_has_leads_in_points(scores):
+    request = Position(dice=(2, 3, 4, 5, 6, 6), scores=scores).request()
+    _, _, leads, _ = judge_for(Table("dicy-cards", "A"))(request)
+    for action, lead in zip(request.legal, leads, strict=True):
+        gain = lead - (scores[0] - scores[1])
+        assert gain == pytest.approx(action["points"], abs=1) if "points" in action else -5 < gain < 30
 
 
 def test_a_skip_is_preferred_to_a_reroll_that_can_only_end_in_one():
     request = Position(dice=(1, 2, 2, 4, 6, 6), active=[["odds"], ["any-two", "straight"]]).request()
-    values, _ = judge_for(Table("dicy-cards", "A"))(request)
+    values, *_ = judge_for(Table("dicy-cards", "A"))(request)
     worth = {action["do"]: value for action, value in zip(request.legal, values, strict=True)}
     assert 0 < worth["skip"] - worth["reroll"] < 1e-4
 
@@ -92,7 +101,7 @@ def test_a_round_of_fika_is_worth_what_the_tips_make_it(tips, lost, won):
     table.reveal("p2", "b6").play(4).place(4)
     opinions = []
     ask(lambda request: opinions.append(judge_for(FIKA)(request)) or 0, table, 0)
-    [(values, noise)] = opinions
+    [(values, noise, *_)] = opinions
     assert (values[0], max(values), noise) == (lost, won, 0)
 
 
@@ -146,7 +155,7 @@ def test_it_judges_a_deck_that_it_has_never_seen():
     judge, requests = dice_girls.make_judge(hello_of(game)), []
     play_dice_girls(game, [lambda request: requests.append(request) or 0] * 3)
     for seen in requests[0], requests[-1]:
-        values, _ = judge(request_of(game, seen.decision, seen.view, seen.legal))
+        values, *_ = judge(request_of(game, seen.decision, seen.view, seen.legal))
         assert len(values) == len(seen.legal) and 0 <= min(values) <= max(values) <= 1
 
 

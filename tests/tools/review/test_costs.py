@@ -97,7 +97,7 @@ def test_a_costly_decision_within_the_noise_is_shown_but_called_no_mistake(noise
     match = played("dicy-cards")
     text = match_text(reviewed(match, one_slip_by_seat_0, noise), "")
     assert ("No mistake" in text, "Costly, but within" in text) == (is_doubtful, is_doubtful)
-    assert text.count(f"arena replay {match.id[:8]}") == text.count("cost 30.0 points") == 1
+    assert text.count(f"arena replay {match.id[:8]}") == text.count("cost 30.0% of a win") == 1
 
 
 @pytest.mark.parametrize("deals", [5, 40])
