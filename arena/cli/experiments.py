@@ -43,7 +43,7 @@ def compare(
 ) -> None:
     """Find out whether NEW is better than OLD.
 
-    Plays duplicate deals until a sequential test decides.
+    Plays duplicate deals until a sequential test decides, and gives NEW's lead in the game's own points.
 
     \b
     Examples:
@@ -137,18 +137,20 @@ def _parse_ranges(typed: list[str]) -> dict[str, tuple[float, float] | None]:
 def play_experiment(run: Callable[..., Any], output: str, place: groups.Given, **settings: Any) -> None:
     """Call `run` under a progress bar, and print its result, also after Ctrl-C."""
     from arena.engine.experiments import Stopped
-    from arena.records.params import values_text
     from arena.tools.compare.output import comparison_row, comparison_text, estimate_text
-    from arena.tools.tune.output import tuning_row, tuning_text
+    from arena.tools.tune.output import progress_text, tuning_row, tuning_text
 
     def on_progress(so_far: arena.Comparison | arena.Tuning) -> None:
-        if isinstance(so_far, arena.Tuning) and not so_far.check:
-            line = f"{so_far.rounds:,} of {so_far.budget:,} deals: {values_text(so_far.params)}"
-            meter.update(so_far.rounds / so_far.budget, line)
-        elif test := so_far.check if isinstance(so_far, arena.Tuning) else so_far:
-            most = settings.get("max_rounds", float("inf"))
-            share = test.rounds / min(test.rounds + (test.more_rounds or 0), most)
-            meter.update(share, f"{test.matches:,} matches: {estimate_text(test)}", last=share >= 1)
+        if isinstance(so_far, arena.Comparison):
+            share = share_of(so_far)
+            meter.update(share, f"{so_far.matches:,} matches: {estimate_text(so_far)}", last=share >= 1)
+        else:
+            share = share_of(so_far.check) if so_far.check else so_far.rounds / so_far.budget
+            meter.update(share, progress_text(so_far))
+
+    def share_of(test: arena.Comparison) -> float:
+        most: float = settings.get("max_rounds", float("inf"))
+        return test.rounds / min(test.rounds + (test.more_rounds or 0), most)
 
     finished, db, cluster = True, place["db"], place.get("cluster")
     try:

@@ -212,7 +212,9 @@ def _show_result(result: "arena.TournamentResult", db: Path) -> None:
 
 def match(
     *,
-    bots: Annotated[list[str], Argument(metavar="BOT BOT...", help="One bot a seat, from seat 0.")],
+    bots: Annotated[
+        list[str], Argument(metavar="BOT BOT...", help="One bot a seat, from seat 0. A bot may play itself.")
+    ],
     game: flags.Game,
     table: groups.Table,
     seed: flags.Seed = None,
@@ -250,10 +252,10 @@ def match(
         **access,
     )
     title = f"{seating.title}, seed {settings.seed}"
-    played = tell_match(
+    played, names = tell_match(
         bots, seating, settings, lambda names: show(heading(title, names)), on_step, on_stderr
     )
-    show(result_text(played))
+    show(result_text(played, names=names))
     show(f"Stored, unrated, as {played.id}: arena replay {played.id[:SHORT_ID]}{db_flag(db)}")
 
 

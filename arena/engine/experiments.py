@@ -1,14 +1,14 @@
 """What a comparison and a tuning share: bots that are ready, and a stored plan that can be resumed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from arena.core.errors import ArenaError, UsageError
 from arena.engine.blocking import run_engine
 from arena.engine.entrants.fixed_opponents import fixed_opponents, refuse_too_few_opponents
-from arena.engine.entrants.naming import as_seats
+from arena.engine.entrants.naming import as_seats, as_typed
 from arena.engine.entrants.preparation import open_finder, open_roster
 from arena.engine.entrants.roster import Roster
 from arena.engine.entrants.workspace import Workspace
@@ -42,6 +42,8 @@ class ExperimentRun:
     roster: Roster
     settings: Settings
     make_executor: MakeExecutor
+    # Not kept for `resume`, by when `mine` and `mine@previous` may mean other versions.
+    typed: Mapping[Entrant, str] = field(default_factory=dict)
 
     def play(self, source: Source, kind: RunKind, on_progress: Callable[[Progress], None]) -> Effort:
         writer = ExperimentWriter(self.store, self.plan, kind)
@@ -78,6 +80,7 @@ def start_experiment(
                     settings.say(f"{entry.entrant.name} is left out: {entry.reason.splitlines()[0]}")
             ready = [entry.entrant for entry in entries if not entry.reason]
             plan.bots, plan.against = ready[: len(named)], sorted(ready[len(named) :])
+            typed = dict(zip(plan.bots, map(as_typed, plan.bots, map(str, bots)), strict=True))
             if against and not plan.against:
                 raise UsageError(
                     "--against names no other bot that starts; add one, such as --against greedy"
@@ -90,7 +93,7 @@ def start_experiment(
                     for entrant in reversed(ready):
                         save_bot(store, roster.bots[entrant])
                     save_experiment(store, plan)
-                with _holding(ExperimentRun(store, plan, roster, settings, make_executor)) as running:
+                with _holding(ExperimentRun(store, plan, roster, settings, make_executor, typed)) as running:
                     yield running
 
 

@@ -1,13 +1,15 @@
 """Installed games, and tables made from what users type."""
 
 import math
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 from arena.core import Game, GameInfo
 from arena.core.errors import ArenaError, UsageError, suggest
-from arena.core.text import loose_name
+from arena.core.text import loose_name, printable
 from arena.records.defaults import MOVE_TIME
 from arena.records.matches import Table
 
@@ -76,8 +78,18 @@ def make_table(
             "change --players or --variant"
         )
     check_move_time(move_time)
-    settled, setup = rules.prepare(variant, players, with_defaults(info, variant, options or {}))
-    return Table(info.name, variant, dict(settled), info.rules_version, players, float(move_time), setup)
+    typed = with_defaults(info, variant, options or {})
+    settled, setup = rules.prepare(variant, players, dict(typed))
+    shown = {}
+    for key, value in ((key, value) for key, value in typed.items() if settled.get(key, value) != value):
+        if value == info.options[key].default:
+            shown[key] = value
+        elif value.startswith("~/") or os.path.lexists(value):
+            # As with a bot, a short hash tells the edits of one file apart.
+            shown[key] = f"{printable(Path(value).name)}@{settled[key][:6]}"
+    return Table(
+        info.name, variant, dict(settled), info.rules_version, players, float(move_time), setup, shown
+    )
 
 
 def check_move_time(move_time: float) -> None:

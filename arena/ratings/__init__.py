@@ -1,1 +1,1 @@
-"""Ratings and statistics, free of I/O. docs/statistics.md gives the methods."""
+"""Ratings and statistics, free of I/O. benchmarks/coverage/README.md gives the methods."""

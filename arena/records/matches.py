@@ -33,13 +33,16 @@ class Entrant(NamedTuple):
         return Entrant(split_name(self.name)[0], self.version)
 
 
-def labels_of(entrants: Sequence[Entrant]) -> list[str]:
-    """Names for people: with the version only where two versions share a name."""
+def labels_of(entrants: Sequence[Entrant], labels: Mapping[Entrant, str] | None = None) -> list[str]:
+    """Names for people: with a version's label, or else with the version where two share a name."""
     names = [entrant.name for entrant in set(entrants)]
-    return [
-        entrant.name if names.count(entrant.name) == 1 else f"{entrant.name}@{entrant.version[:6]}"
-        for entrant in entrants
-    ]
+
+    def name_of(entrant: Entrant) -> str:
+        if labels and entrant.plain in labels:
+            return f"{entrant.name}@{labels[entrant.plain]}"
+        return entrant.name if names.count(entrant.name) == 1 else f"{entrant.name}@{entrant.version[:6]}"
+
+    return list(map(name_of, entrants))
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class Table:
     players: int
     move_time: float
     setup: Mapping[str, Any] = field(repr=False)
+    # What people call the options that the game has made a hash of, such as a deck's file name.
+    shown: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def id(self) -> str:
@@ -61,7 +66,7 @@ class Table:
 
     @property
     def title(self) -> str:
-        options = "".join(f", {key}={value}" for key, value in self.options.items())
+        options = "".join(f", {key}={self.shown.get(key, value)}" for key, value in self.options.items())
         return f"{self.game} ({self.variant}{options}, {self.players} players, {self.move_time:g} s a move)"
 
     def hello(self, params: Values | None = None) -> dict[str, Any]:
@@ -129,6 +134,12 @@ class Match:
     # What bots said of their moves, by seat and request. Show one only to those who may read that bot's log.
     notes: Mapping[tuple[Seat, int], str] = field(default_factory=dict, compare=False, repr=False)
     worded: Sequence[Seat] = field(default=(), compare=False)  # The seats that asked for words.
+    labels: Mapping[Entrant, str] | None = field(default=None, compare=False, repr=False)  # Of versions.
+
+    @property
+    def names(self) -> list[str]:
+        """By seat, for people."""
+        return labels_of(self.entrants, self.labels)
 
     @property
     def deal(self) -> Deal:
@@ -163,11 +174,12 @@ class MatchSummary(NamedTuple):
     entrants: Sequence[Entrant]
     ranks: Sequence[int]
     offenders: Sequence[int]
+    scores: Sequence[int] = ()
 
     @classmethod
     def of(cls, match: Match) -> "MatchSummary":
         place = (match.round, match.lineup, match.rotation, match.id, match.table.id, match.seed)
-        return cls(*place, match.entrants, match.ranks, [fault.seat for fault in match.faults])
+        return cls(*place, match.entrants, match.ranks, [fault.seat for fault in match.faults], match.scores)
 
 
 def match_id(table: Table, seed: str, round_: int, entrants: Sequence[Entrant], kind: RunKind) -> str:

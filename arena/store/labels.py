@@ -12,6 +12,12 @@ def labels_of_bot(store: Store, name: str) -> dict[str, str]:
     )
 
 
+def version_labels(store: Store) -> dict[Entrant, str]:
+    """The latest label of each version that has one."""
+    rows = store.execute("SELECT bot, version, label FROM labels ORDER BY rowid")
+    return {Entrant(bot, version): label for bot, version, label in rows}
+
+
 def labelled(store: Store, name: str, label: str) -> tuple[str, str] | None:
     """The label as it is stored, and its version."""
     found = (pair for pair in labels_of_bot(store, name).items() if loose_name(pair[0]) == loose_name(label))

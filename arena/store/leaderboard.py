@@ -1,6 +1,6 @@
 """A table's ratings as typed records."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, get_args
 
@@ -10,6 +10,7 @@ from arena.ratings.tally import Tally
 from arena.records.matches import Entrant, Table
 from arena.records.tournament import Entry, Status, Tournament
 from arena.store.database import Store
+from arena.store.labels import version_labels
 from arena.store.league.leagues import live_tally
 from arena.store.ratings import (
     LAST_RUNS_FIELD,
@@ -63,6 +64,7 @@ class Leaderboard:
     head_to_head: list[HeadToHead]
     seats: list[SeatScore]
     history: list[HistoryPoint]
+    labels: Mapping[Entrant, str] = field(default_factory=dict, compare=False, repr=False)
 
     def rows(self, *, with_status: bool) -> list[dict[str, Any]]:
         """The rows of machine-readable output. Times are left out, so that equal runs print alike."""
@@ -88,12 +90,13 @@ def read_leaderboards(
     wanted = [table for table in tables if game in (None, table.game)]
     if tournament:
         return [run_leaderboard(store, table, tournament, rank_by) for table in wanted]
-    return [board for table in wanted if (board := _overall(store, table, all_versions, rank_by))]
+    boards = (_overall(store, table, all_versions, rank_by) for table in wanted)
+    return [_labelled(store, board) for board in boards if board]
 
 
 def run_leaderboard(store: Store, table: Table, run: Tournament, rank_by: RankBy = "score") -> Leaderboard:
     """A row for each entry, from the run's whole schedule."""
-    return _of_entries(table, run_ranking(store, table, run), run, rank_by)
+    return _labelled(store, _of_entries(table, run_ranking(store, table, run), run, rank_by))
 
 
 def closing_leaderboard(store: Store, table: Table, run: Tournament) -> Leaderboard:
@@ -101,9 +104,12 @@ def closing_leaderboard(store: Store, table: Table, run: Tournament) -> Leaderbo
     field = [entry.entrant for entry in run.playing(table)]
     if run.live or run.against or not met_elsewhere(store, table, run.id, field):
         return run_leaderboard(store, table, run)
-    return _of_entries(
-        table, Ranking(tally_among(store, table, field, save_as=LAST_RUNS_FIELD)), run, "score"
-    )
+    ranking = Ranking(tally_among(store, table, field, save_as=LAST_RUNS_FIELD))
+    return _labelled(store, _of_entries(table, ranking, run, "score"))
+
+
+def _labelled(store: Store, board: Leaderboard) -> Leaderboard:
+    return replace(board, labels=version_labels(store))
 
 
 def field_leaderboard(

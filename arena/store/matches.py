@@ -13,6 +13,7 @@ from arena.core import UsageError
 from arena.core.errors import ArenaError
 from arena.records.matches import Entrant, Fault, Match, MatchSummary, Table
 from arena.store.connection import Store, to_json
+from arena.store.labels import version_labels
 from arena.store.tournaments import load_tables
 
 _IN_A_RUN = ("round", "lineup", "rotation")
@@ -32,7 +33,7 @@ of_tournament = """(SELECT * FROM matches WHERE tournament = :tournament UNION A
     WHERE borrowed.tournament = :tournament)"""
 # A match in which every seat faulted says nothing about any.
 PLAYABLE = "(offenders = '[]' OR json_array_length(offenders) < json_array_length(bots))"
-SUMMARY_COLUMNS = "round, lineup, rotation, id, table_id, seed, bots, versions, ranks, offenders"
+SUMMARY_COLUMNS = "round, lineup, rotation, id, table_id, seed, bots, versions, ranks, offenders, scores"
 _HAS_BOT = "EXISTS (SELECT 1 FROM json_each(bots) WHERE value = :bot)"
 
 
@@ -103,7 +104,7 @@ def _row(match: Match) -> tuple[Any, ...]:
     )
 
 
-def _match(store: Store, row: Row, tables: Mapping[str, Table]) -> Match:
+def _match(store: Store, row: Row, tables: Mapping[str, Table], labels: Mapping[Entrant, str]) -> Match:
     try:
         match = Match(
             **{
@@ -123,6 +124,7 @@ def _match(store: Store, row: Row, tables: Mapping[str, Table]) -> Match:
             table=tables[row["table_id"]],
             entrants=entrants_in(row),
             faults=[],
+            labels=labels,
             counts=bool(row["rated"]),
             details=row["details"] and loads(row["details"]),
             worded=loads(row["worded"] or "[]"),
@@ -173,17 +175,17 @@ def read_matches(
             yield from store.rows("SELECT * FROM matches WHERE rowid = ?", number)
 
     with store.atomic():
-        tables = load_tables(store)
+        tables, labels = load_tables(store), version_labels(store)
         if tournament is not None:
             void = store.value("SELECT void FROM tournaments WHERE id = ?", tournament)
             query = f"SELECT * FROM {of_tournament} WHERE 1{where} {order(*_IN_A_RUN)}"
             for row in store.rows(query, parameters):
-                match = _match(store, row, tables)
+                match = _match(store, row, tables, labels)
                 match.counts = not void
                 yield match
             return
         for row in chain(unrated(), scheduled()) if backwards else chain(scheduled(), unrated()):
-            yield _match(store, row, tables)
+            yield _match(store, row, tables, labels)
 
 
 def find_match(store: Store, prefix: str) -> Match:
@@ -193,7 +195,7 @@ def find_match(store: Store, prefix: str) -> Match:
         "SELECT * FROM matches WHERE id >= :start AND id < :start || 'g' LIMIT 9", {"start": start}
     ).fetchall()
     if len(rows) == 1 and start:
-        return _match(store, rows[0], load_tables(store))
+        return _match(store, rows[0], load_tables(store), version_labels(store))
     if len(rows) > 1:
         listed = ", ".join(row["id"] for row in rows[:8]) + (", ..." if len(rows) > 8 else "")
         raise UsageError(f"more than one match starts with {prefix!r}: {listed}; type more of the id")
@@ -209,7 +211,9 @@ def find_match(store: Store, prefix: str) -> Match:
 
 def summary_of(row: Row) -> MatchSummary:
     place = (row[column] for column in ("round", "lineup", "rotation", "id", "table_id", "seed"))
-    return MatchSummary._make([*place, entrants_in(row), loads(row["ranks"]), loads(row["offenders"])])
+    return MatchSummary._make(
+        [*place, entrants_in(row), *(loads(row[column]) for column in ("ranks", "offenders", "scores"))]
+    )
 
 
 def entrants_in(row: Row) -> Sequence[Entrant]:
@@ -224,9 +228,9 @@ def _entrants(bots: str, versions: str) -> Sequence[Entrant]:
 def results_of_versions(store: Store, name: str) -> Iterable[Row]:
     """How often each result occurred, in matches with this name's code. A tuning's trials are left out."""
     return store.rows(
-        """SELECT table_id, kind, bots, versions, ranks, offenders, count(*) AS times FROM matches
-           WHERE instr(bots, ?) AND kind != 'tune' AND (rated OR tournament IS NULL)
-           GROUP BY 1, 2, 3, 4, 5, 6""",
+        f"""SELECT table_id, bots, versions, ranks, offenders, count(*) AS times FROM matches
+           WHERE instr(bots, ?) AND kind != 'tune' AND (rated OR tournament IS NULL) AND {PLAYABLE}
+           GROUP BY 1, 2, 3, 4, 5""",
         [to_json(name)[:-1]],
     )
 

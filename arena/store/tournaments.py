@@ -19,6 +19,8 @@ def save_table(store: Store, table: Table) -> None:
     row = {**table.fields(), "options": to_json(table.options), "setup": to_json(table.setup)}
     row["id"] = row.pop("table")
     store.table("tables").insert(row, ignore=True)
+    if table.shown:
+        store.execute("UPDATE tables SET shown = ? WHERE id = ?", [to_json(table.shown), table.id])
 
 
 def load_tables(store: Store) -> dict[str, Table]:
@@ -28,7 +30,7 @@ def load_tables(store: Store) -> dict[str, Table]:
             **{
                 column: row[column] for column in ("game", "variant", "rules_version", "players", "move_time")
             },
-            **{column: orjson.loads(row[column]) for column in ("options", "setup")},
+            **{column: orjson.loads(row[column]) for column in ("options", "setup", "shown")},
         )
         for row in store.rows("SELECT * FROM tables ORDER BY rowid")
     }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from arena.core import Game
 from arena.core.narration import NarratedStep
 from arena.core.text import printable
-from arena.records.matches import Fault, Match, labels_of
+from arena.records.matches import Fault, Match
 from arena.records.reference import SHORT_ID as SHORT_ID
 from arena.views.text import wrapped
 
@@ -44,9 +44,9 @@ def note_text(note: str, indent: int = 0) -> str:
     return "\n".join(f"{margin}{line[len(margin) :]}".rstrip() for line in lines)
 
 
-def result_text(match: Match, viewer: int | None = None) -> str:
+def result_text(match: Match, viewer: int | None = None, names: Sequence[str] = ()) -> str:
     """With its faults. A seat is shown no other's request, which holds secrets."""
-    names = labels_of(match.entrants)
+    names = names or match.names
     faults = [
         fault_text(
             names[fault.seat],

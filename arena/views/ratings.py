@@ -22,7 +22,7 @@ def rated_rows(board: Leaderboard) -> list[Rating]:
 
 def labels(board: Leaderboard) -> dict[Entrant, str]:
     entrants = [row.entrant for row in board.ratings]
-    return dict(zip(entrants, labels_of(entrants), strict=True))
+    return dict(zip(entrants, labels_of(entrants, board.labels), strict=True))
 
 
 def leaderboard_text(board: Leaderboard, part: str | None, rank_by: RankBy = "score") -> str:
@@ -136,7 +136,7 @@ def places_table(boards: Sequence[Leaderboard]) -> str:
     entrants = sorted(everyone, key=mean_place)
     cells = (
         (name, *(game.get(entrant, "-") for game in places))
-        for entrant, name in zip(entrants, labels_of(entrants), strict=True)
+        for entrant, name in zip(entrants, labels_of(entrants, boards[0].labels), strict=True)
     )
     return "Place in each game\n" + grid(
         ["bot", *(board.table.game for board in boards)], cells, left=["bot"]

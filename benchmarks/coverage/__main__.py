@@ -10,6 +10,7 @@ import sys
 import time
 
 from benchmarks.coverage.duels import compare_figures, pair_figures
+from benchmarks.coverage.leads import lead_figures
 from benchmarks.coverage.real import real_figures
 from benchmarks.coverage.runs import run_figures
 from benchmarks.coverage.simulated import against_figures, fresh_figures, shared_figures
@@ -22,6 +23,7 @@ SECTIONS = {
     "real": real_figures,
     "runs": run_figures,
     "compare": compare_figures,
+    "lead": lead_figures,
 }
 
 

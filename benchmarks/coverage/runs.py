@@ -6,7 +6,7 @@ from pathlib import Path
 
 import arena
 from benchmarks.coverage.figures import Figure
-from benchmarks.coverage.measure import Estimate, measure, score_figures, true_score
+from benchmarks.coverage.measure import MOST_TIGHT_COVERAGE, Estimate, measure, score_figures, true_score
 from benchmarks.coverage.real import RealField, play_pool
 from benchmarks.coverage.slips import SLIPS
 
@@ -31,7 +31,9 @@ def run_figures(seed: int, effort: float) -> Iterator[Figure]:
             Path(folder, f"bot{bot}.py").write_text(_BOT.format(root=str(Path(__file__).parents[2]), bot=bot))
         runs = [_run(Path(folder), f"{seed} {number}") for number in range(max(2, int(RUNS * effort)))]
     truths = [true_score(field, bot, bots) for bot in bots]
-    yield from score_figures(f"{GAME}, {len(runs)} tournaments", runs, truths, tight=True)
+    yield from score_figures(
+        f"{GAME}, {len(runs)} tournaments", runs, truths, tight=True, most=MOST_TIGHT_COVERAGE
+    )
 
 
 def _run(folder: Path, seed: str) -> list[Estimate]:

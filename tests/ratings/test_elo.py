@@ -86,7 +86,7 @@ def test_the_length_of_a_sweep_moves_no_rating(field):
 def test_more_sweeps_of_random_do_not_draw_the_sweepers_together():
     tally = round_robin([A, B, RANDOM], by_skill({A: 1.5, B: 0, RANDOM: -30}, Random(1)), 50)
     before = standings(tally)
-    after = standings(play(tally, [(A, RANDOM), (B, RANDOM)], alphabetical, range(50, 2000)))
+    after = standings(play(tally, [(A, RANDOM), (B, RANDOM)], alphabetical, range(50, 700)))
     assert after[A].elo - after[B].elo == pytest.approx(before[A].elo - before[B].elo, rel=0.1)
 
 

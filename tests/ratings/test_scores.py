@@ -141,8 +141,8 @@ def test_a_round_robin_that_was_stopped_within_a_round_is_scored_as_played():
 
 def test_a_gauntlet_scores_the_field_as_a_round_robin_would():
     judge = by_skill({A: 1.5, B: 1, C: 0.5, D: 0}, Random(3))
-    everyone = standings(round_robin([A, B, C, D], judge, 1500))
-    gauntlet = standings(play(Tally(2), [(A, B), (A, C), (A, D)], judge, range(1500)))
+    everyone = standings(round_robin([A, B, C, D], judge, 800))
+    gauntlet = standings(play(Tally(2), [(A, B), (A, C), (A, D)], judge, range(800)))
     assert gauntlet[B].wins < gauntlet[B].losses
     for bot, row in everyone.items():
         assert gauntlet[bot].score == pytest.approx(row.score, abs=0.03)

@@ -1,4 +1,5 @@
-from itertools import cycle, islice, product
+from collections import Counter
+from itertools import cycle, islice
 from math import nan
 
 import pytest
@@ -50,8 +51,21 @@ def test_the_verdict_is_what_the_interval_shows(pattern, margin):
 
 
 def test_every_run_of_twelve_deals_between_equals_rarely_ends_in_a_verdict():
-    stopped = [run(scores).verdict != "undecided" for scores in product([0, 1], repeat=12)]
-    assert 0 < sum(stopped) / len(stopped) <= 0.05
+    going, stopped = {0: 1.0}, 0.0  # By deals won: a verdict depends only on how many there were.
+    for deals in range(1, 13):
+        reached = Counter()
+        for won, chance in going.items():
+            reached.update({won: chance / 2, won + 1: chance / 2})
+        going = {}
+        for won, chance in reached.items():
+            test = SequentialTest()
+            for deal in range(deals):
+                test.add(deal < won)
+            if test.verdict == "undecided":
+                going[won] = chance
+            else:
+                stopped += chance
+    assert 0 < stopped <= 0.05
 
 
 @pytest.mark.parametrize("pattern", [[1, 0.5, 0, 0.5], [1, 0, 1, 0, 0.5, 1, 0, 0.5, 1, 0.5], [0.5]])

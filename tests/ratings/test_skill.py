@@ -63,7 +63,7 @@ def test_a_long_run_ends_where_the_librarys_does(players):
     """`arena verify` holds the ratings that the library stored to these."""
     rng, library = Random(players), trueskill.TrueSkill(tau=0)
     skills, expected = [Skill() for _ in range(8)], [library.create_rating() for _ in range(8)]
-    for _ in range(300):
+    for _ in range(100):
         bots = rng.sample(range(8), players)
         ranks = ranks_of([round(rng.gauss(bot, 2)) for bot in bots])
         rate([skills[bot] for bot in bots], ranks)

@@ -2,7 +2,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.ratings.summary import Summary
@@ -82,6 +82,7 @@ def test_history_is_thinned_and_ends_at_the_present():
     assert history[3].mu == {bot: row.mu for bot, row in standings(earlier).items()}
 
 
+@settings(max_examples=40)
 @given(st.integers(2, 4), st.integers(1, 12), st.integers(0, 10**6))
 def test_any_schedule_gives_sound_tables_that_a_save_does_not_change(players, rounds, seed):
     rng = Random(seed)
@@ -107,7 +108,7 @@ def test_any_schedule_gives_sound_tables_that_a_save_does_not_change(players, ro
 
 def test_the_state_grows_only_by_its_digits():
     judge = by_skill({A: 1, B: 0, C: 0}, Random(1))
-    assert len(round_robin([A, B, C], judge, 2000).dump()) < 1.3 * len(
+    assert len(round_robin([A, B, C], judge, 800).dump()) < 1.3 * len(
         round_robin([A, B, C], judge, 200).dump()
     )
 

@@ -2,10 +2,15 @@
 
 import json
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 import arena
+from arena.games.registry import make_table
+from arena.store.database import open_store
+from arena.store.tournaments import load_tables, save_table
 from arena.tools.results.reading import search_matches
 from tests.support import flat, needs, wait_until
 from tests.tools.shell_bots import shell_bot, wait_at
@@ -80,15 +85,8 @@ def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
         (("tune", "mine", "--rounds", 80), signal.SIGKILL),
         (
             (
-                "compare",
-                "mine:care=1",
-                "mine",
-                "--against",
-                "bots",
-                "--against",
-                "random",
-                "--max-rounds",
-                20,
+                *("compare", "mine:care=1", "mine", "--against", "bots", "--against", "random"),
+                *("--max-rounds", 6, "--require", "better"),
             ),
             signal.SIGINT,
         ),
@@ -99,7 +97,10 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(desk, gate, command
     desk.write_game()
     # A comparison is held in one match, of its last round, so that the other worker plays whole rounds.
     shell_bot(desk, "mine", **SHELL_KNOBS, start=f"[ $care = 1000 ] || {wait_at(gate)}")
-    whole = json.loads(desk.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 1).stdout)
+    code = int("--require" in command)  # So few rounds leave it undecided.
+    whole = json.loads(
+        desk.run(*command, *QUICK, "--format", "json", "--db", "whole.db", "--jobs", 1, code=code).stdout
+    )
     deals = sorted((match.deal for match in desk.matches("whole.db")), key=lambda deal: deal.round)
     gate.shut(deals[-1 if command[0] == "compare" else len(deals) // 3].bot_seed(1))
     running = desk.start(*command, *QUICK, *gate.flags, "--jobs", 2)
@@ -112,7 +113,7 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(desk, gate, command
         assert (running.returncode, "95% range" in flat(shown), "arena resume" in said) == (130, True, True)
     gate.open()
     desk.write("bots/mine.sh", "edited since")
-    resumed = desk.run("resume", "--format", "json", "--jobs", 1)
+    resumed = desk.run("resume", "--format", "json", "--jobs", 1, code=code)
     assert json.loads(resumed.stdout) == whole
     if command[0] == "tune":
         assert f"The tuned bot is mine@{whole['version']}" in resumed.stderr
@@ -125,34 +126,46 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(desk, gate, command
 
 
 @pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (30, "equal", 0)])
-def test_a_resumed_comparison_exits_as_require_says(desk, gate, rounds, verdict, code):
+def test_a_resumed_comparison_exits_as_require_says(desk, rounds, verdict, code):
     desk.write_game()
-    shell_bot(desk, "mine", start=wait_at(gate))
-    shell_bot(desk, "twin")
-    command = ("compare", "mine", "twin", *QUICK, "--require", "not-worse", "--margin", 0.2)
-    command += ("--max-rounds", rounds, "--jobs", 1)
-    whole = desk.run(*command, "--format", "json", "--db", "whole.db", code=code).stdout
-    gate.shut(desk.matches("whole.db")[-1].deal.bot_seed(0))
-    running = desk.start(*command, *gate.flags)
-    wait_until(lambda: desk.stored() and gate.waiting(desk))
-    running.kill()
-    running.communicate()
-    gate.open()
+    shell_bot(desk, "mine")
+    command = ("compare", "mine", "mine", *QUICK, "--require", "not-worse", "--margin", 0.2)
+    whole = desk.run(*command, "--max-rounds", rounds, "--jobs", 1, "--format", "json", code=code).stdout
+    with closing(sqlite3.connect(desk.db)) as connection:  # As a kill in the last round leaves it.
+        connection.executescript(
+            "UPDATE experiments SET finished = NULL;"
+            "DELETE FROM matches WHERE round = (SELECT max(round) FROM matches)"
+        )
     assert desk.run("resume", "--format", "json", "--jobs", 1, code=code).stdout == whole
-    assert json.loads(whole)["verdict"] == verdict
+    assert (json.loads(whole)["verdict"], json.loads(whole)["lead"]) == (verdict, 0)
 
 
 def test_a_search_that_ends_where_it_began_keeps_the_start(desk):
     desk.write_game()
     shell_bot(desk, "mine", **SHELL_KNOBS)
-    tuned = json.loads(
-        desk.run(
-            "tune", "mine", "--param", "spare", "--rounds", 40, *QUICK, "--jobs", 1, "--format", "json"
-        ).stdout
+    run = desk.run(
+        "tune", "mine", "--param", "spare", "--rounds", 40, *QUICK, "--jobs", 1, "--format", "json"
     )
+    tuned = json.loads(run.stdout)
+    assert (tuned["matches"], "80 matches, then up to 400 more" in run.stderr) == (80, True)
     assert (tuned["idle"], tuned["kept_start"], tuned["bot"]) == (["spare"], True, "mine")
     checked = list(search_matches(desk.db, "all", None, "mine:spare=0.2", "mine", None, None))
     assert len(checked) == tuned["check"]["matches"]
+
+
+def test_a_bot_that_is_named_twice_plays_itself_in_a_tournament(desk):
+    shell_bot(desk, "mine")
+    desk.play("--bot", "mine", "--bot", "bots/mine.sh")
+    assert sorted(match.bots for match in desk.matches()) == [["mine", "mine-2"], ["mine-2", "mine"]]
+
+
+def test_a_stored_table_keeps_the_name_of_its_deck_file(desk):
+    deck = desk.write("decks/mine.toml", desk.run("dice-girls", "deck").stdout)
+    table = make_table("dice-girls", options={"deck": deck})
+    with open_store(desk.db, create=True) as store:
+        save_table(store, table)
+        assert f"deck=mine.toml@{table.options['deck'][:6]}," in load_tables(store)[table.id].title
+    assert "deck=built-in," in make_table("dice-girls").title
 
 
 @needs("sandbox")
@@ -169,10 +182,14 @@ def test_versions_are_labelled_compared_and_restored(knobs):
     knobs.write("bots/mine.py", first)
     knobs.run("versions", "mine", "--tag", "current", "First")
     knobs.bot("mine", **KNOBS, salt=77)
-    knobs.run("compare", "mine", "mine@first:care=1", *QUICK, "--max-rounds", 2, "--jobs", 1)
+    told = knobs.run("compare", "mine", "mine@first:care=1", *QUICK, "--max-rounds", 2, "--jobs", 1)
+    assert told.stderr.startswith("mine against mine:care=1@first,")
+    assert "mine:care=1@First" in knobs.run("replay", knobs.matches()[0].id).stdout
     old, new = json.loads(knobs.run("versions", "bots/mine.py", "--format", "json").stdout)
     assert [(each["labels"], each["current"]) for each in (old, new)] == [(["First"], False), ([], True)]
     assert [(each["bot"], each["matches"]) for each in old["results"]] == [("mine:care=1", 4)]
+    [ours], [theirs] = new["results"], old["results"]
+    assert (ours["opponent"], ours["score"] + theirs["score"]) == ("mine:care=1@First", 1)
     assert "--untag" in knobs.run("versions", "mine", "--tag", "current", "first", code=2).stderr
     changed = [
         line

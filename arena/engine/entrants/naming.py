@@ -1,10 +1,12 @@
 """Giving the bots of one run names of their own."""
 
+import os
 from collections.abc import Iterable, Sequence
 
 from arena.engine.entrants.finder import Submission
 from arena.hosting.finding.folders import with_distinct_names
-from arena.records.params import values_text
+from arena.records.matches import Entrant
+from arena.records.params import split_typed, values_text
 
 
 def identity(submission: Submission) -> object:
@@ -51,3 +53,10 @@ def as_seats(submissions: Sequence[Submission]) -> list[Submission]:
             seat = seat.renamed(f"{name}-{copy}")
         seats.append(seat)
     return seats
+
+
+def as_typed(entrant: Entrant, typed: str) -> str:
+    """Its name for people: with the label or version that was typed for it, if any."""
+    bot = typed if os.path.lexists(typed) else split_typed(typed)[0]
+    has_version = not os.path.lexists(bot) and bot.count("@") > entrant.plain.name.count("@")
+    return entrant.name + f"@{bot.rpartition('@')[2]}" * has_version

@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 from arena.store.migrations.borrowings import record_borrowings
-from arena.store.migrations.schema3 import bots, league, ratings, runs
+from arena.store.migrations.schema3 import bots, league, ratings, runs, tables
 
 APPLICATION_ID = 0x4152454E  # "AREN"
 SCHEMA_VERSION = 3
@@ -227,5 +227,5 @@ def _add_league(db: Database) -> None:
 
 @migrations()
 def m003_access_and_whole_leagues(db: Database) -> None:
-    for part in (runs, bots, league, ratings):
+    for part in (tables, runs, bots, league, ratings):
         part.upgrade(db)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from arena.core.errors import ArenaError, UsageError
 from arena.core.text import counted
 from arena.engine.experiments import ExperimentRun, Stopped, start_experiment
-from arena.engine.scheduling.difference import UntilDifference
 from arena.engine.scheduling.rounds import Rounds
 from arena.engine.scheduling.source import Progress
 from arena.engine.scheduling.stop_rules import FAULTS_IN_A_ROW, UntilVerdict
@@ -15,11 +14,13 @@ from arena.ratings.sequential import DEFAULT_MARGIN, SequentialTest, Verdict
 from arena.records.defaults import DB, MAX_COMPARE_ROUNDS, MOVE_TIME
 from arena.records.experiment import Experiment, Requirement
 from arena.records.limits import Limits
-from arena.records.matches import Entrant, Table
+from arena.records.matches import Entrant, Table, labels_of
 from arena.records.seeds import run_seed
 from arena.records.settings import AnyPath, Say, as_list, check_length, make_settings
 from arena.records.tournament import Entry, Tournament
 from arena.store.experiments import finish_experiment, rounds_compared
+from arena.store.labels import version_labels
+from arena.tools.compare.deals import Deals, deals_a_round
 
 _ACCEPTED = {"better": ("better",), "not-worse": ("better", "equal")}
 
@@ -56,6 +57,9 @@ class Comparison:
     opponents: Sequence[OpponentResult] = ()
     experiment: int = field(default=0, compare=False)
     require: Requirement | None = None
+    lead: float | None = None  # In the game's own points: over OLD, or over the fixed opponents less OLD's.
+    lead_interval: tuple[float, float] | None = None
+    names: Mapping[Entrant, str] = field(default_factory=dict, compare=False, repr=False)  # For people.
 
     @property
     def passed(self) -> bool:
@@ -124,22 +128,21 @@ def compare(
 
 
 def finish_comparison(running: ExperimentRun, on_progress: OnComparison) -> Comparison:
-    result = play_comparison(running, on_progress)
+    result = play_comparison(running, on_progress and (lambda so_far, _: on_progress(so_far)))
     finish_experiment(running.store, running.plan)
     return result
 
 
-def play_comparison(running: ExperimentRun, on_progress: OnComparison) -> Comparison:
-    plan, (new, old) = running.plan, running.plan.bots[:2]
-    rule = (
-        UntilDifference(new, old, plan.against, plan.table.players, plan.margin)
-        if plan.against
-        else UntilVerdict(new, old, SequentialTest(plan.margin))
-    )
+def play_comparison(
+    running: ExperimentRun, on_progress: Callable[[Comparison, Progress], None] | None
+) -> Comparison:
+    plan, deals = running.plan, Deals(running.plan)
+    names = {**names_of([*plan.bots, *plan.against], version_labels(running.store)), **running.typed}
+    new, old = (names[bot] for bot in plan.bots[:2])
 
-    def report(_: Progress) -> None:
-        if on_progress and rule.test.deals:
-            on_progress(_standing(plan, rule))
+    def report(progress: Progress) -> None:
+        if on_progress and deals.rule.test.deals:
+            on_progress(_standing(plan, deals, names), progress)
 
     entries = [Entry(plan.table.id, entrant, "") for entrant in (*plan.bots, *plan.against)]
     run = Tournament(
@@ -148,29 +151,42 @@ def play_comparison(running: ExperimentRun, on_progress: OnComparison) -> Compar
     field = f", each playing {counted(len(plan.against), 'opponent')}" if plan.against else ""
     running.settings.say(f"{new} against {old}{field}, for up to {counted(plan.rounds, 'round')}")
     running.settings.say(f"  {plan.table.title}")
-    source = Rounds(run, "compare", lambda: rule, rounds_compared(running.store, plan.id))
+    source = Rounds(run, "compare", lambda: deals, rounds_compared(running.store, plan.id))
     if running.play(source, "compare", report).interrupted:
-        raise Stopped(_standing(plan, rule, by_opponent=True))
-    if rule.both_faulted >= FAULTS_IN_A_ROW:
+        raise Stopped(_standing(plan, deals, names, by_opponent=True))
+    if deals.both_are_broken:
         finish_experiment(running.store, plan)
         raise ArenaError(
             f"both bots faulted in {FAULTS_IN_A_ROW} matches in a row; `arena check BOT` says why"
         )
-    return _standing(plan, rule, by_opponent=True)
+    return _standing(plan, deals, names, by_opponent=True)
+
+
+def names_of(entrants: Sequence[Entrant], labels: Mapping[Entrant, str]) -> dict[Entrant, str]:
+    """With the version wherever a bot has two, whatever their values. `mine` alone means the file on disk."""
+    plain = labels_of([entrant.plain for entrant in entrants], labels)
+    return {
+        entrant: entrant.name + label.removeprefix(entrant.plain.name)
+        for entrant, label in zip(entrants, plain, strict=True)
+    }
 
 
 def _standing(
-    plan: Experiment, rule: UntilVerdict | UntilDifference, by_opponent: bool = False
+    plan: Experiment, deals: Deals, names: Mapping[Entrant, str], by_opponent: bool = False
 ) -> Comparison:
     """Intervals are dear, so each opponent's waits for the end."""
-    test, (new, old) = rule.test, plan.bots[:2]
-    share, a_round = (test, 1) if isinstance(rule, UntilVerdict) else (rule.new_score, rule.deals_a_round)
+    rule, a_round, (new, old) = deals.rule, deals_a_round(plan), plan.bots[:2]
+    test = rule.test
+    share = test if isinstance(rule, UntilVerdict) else rule.new_score
     more = -(-test.more_deals() // a_round) if test.verdict == "undecided" else None
     result = Comparison(
         *(test.verdict, rule.matches, share.score, share.interval, test.deals // a_round, plan.margin, more),
         *(new, old, rule.faults[new], rule.faults[old], plan.seed, plan.table),
         experiment=plan.id,
         require=plan.require,
+        lead=deals.lead.mean,
+        lead_interval=deals.lead.interval,
+        names=names,
     )
     if isinstance(rule, UntilVerdict):
         return result

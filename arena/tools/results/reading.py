@@ -21,6 +21,7 @@ from arena.records.settings import AnyPath
 from arena.store import matches as stored
 from arena.store.bots import stored_versions
 from arena.store.database import Store, open_store
+from arena.store.labels import version_labels
 from arena.store.leaderboard import Leaderboard, read_leaderboards
 from arena.store.league.leagues import league_ids
 from arena.store.ratings import current_tally, latest_versions
@@ -153,10 +154,10 @@ def _counted_at(store: Store, typed: str | None, tournament: str | None) -> Call
 
 
 def stored_labels(db: Path) -> dict[Entrant, str]:
-    """With the version wherever a name has had more than one."""
+    """With a version's label, or else the version wherever a name has had more than one."""
     with open_store(db) as store:
         entrants = [version.entrant for version in stored_versions(store)]
-    return dict(zip(entrants, labels_of(entrants), strict=True))
+        return dict(zip(entrants, labels_of(entrants, version_labels(store)), strict=True))
 
 
 def stored_entrants(store: Store, typed: str) -> set[Entrant]:

@@ -9,7 +9,7 @@ from typing import Any
 from arena.core.errors import UsageError
 from arena.engine.entrants.finder import Finder, Submission
 from arena.engine.entrants.fixed_opponents import fixed_opponents, refuse_too_few_opponents
-from arena.engine.entrants.naming import as_entered, as_field, identity
+from arena.engine.entrants.naming import as_entered, as_field, as_seats, identity
 from arena.engine.entrants.preparation import open_finder, open_roster, save_admitted
 from arena.engine.entrants.workspace import Workspace
 from arena.engine.executors import MakeExecutor, connect
@@ -159,6 +159,9 @@ def _gather(
     paths = {each.location.path for each in others}
     field = as_field(others, {each.location.name for each in opponents if each.location.path not in paths})
     field = [each for each in field if each.entrant not in {opponent.entrant for opponent in opponents}]
+    # A bot that --bot names twice plays itself. The copy goes first, since a file's last entry stands for it.
+    twice = [each for index, each in enumerate(named[: len(bots)]) if each in named[:index]]
+    field = [*as_seats([*field, *opponents, *twice])[len(field) + len(opponents) :], *field]
     refuse_too_few_opponents(opponents, tournament.tables[0].players)
     if opponents and not field:
         raise UsageError(

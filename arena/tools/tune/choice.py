@@ -4,14 +4,19 @@ from collections.abc import Mapping
 
 from arena.core.errors import UsageError
 from arena.records.matches import Entrant
-from arena.records.params import Param, check_values, number_text
+from arena.records.params import Param, TextParam, check_values, number_text
 
 Ranges = Mapping[str, tuple[float, float] | None]  # None: the range that the bot declares.
 
 
-def chosen_params(declared: dict[str, Param], bot: Entrant, wanted: Ranges | None) -> dict[str, Param]:
+def chosen_params(
+    every: Mapping[str, Param | TextParam], bot: Entrant, wanted: Ranges | None
+) -> dict[str, Param]:
     """By default all that can vary. Each starts at the value that is set, as far as its range allows."""
     name = bot.plain.name
+    declared = {key: param for key, param in every.items() if isinstance(param, Param)}
+    for key in (key for key in wanted or () if key in every and key not in declared):
+        raise UsageError(f"{key} is text, which tune leaves alone; to set it, tune {name}:{key}=VALUE")
     if not any(param.low < param.high for param in declared.values()):
         raise UsageError(
             f"{name} declares no parameter to tune in this game; with the kit, add a line such as "

@@ -6,19 +6,33 @@ from typing import Any
 
 from arena.core.text import counted, printable
 from arena.records.params import number_text, values_text
-from arena.tools.compare.output import comparison_row, comparison_text
+from arena.tools.compare.output import comparison_row, comparison_text, estimate_text
 from arena.tools.tune.run import Tuning
-from arena.views.text import grid, wrapped
+from arena.views.text import clock_time, grid, wrapped
 
 _MOST_FAULTY_SHOWN = 3
 
 
 def tuning_row(result: Tuning) -> dict[str, Any]:
-    row = {column.name: getattr(result, column.name) for column in fields(result)}
+    row = {
+        column.name: getattr(result, column.name)
+        for column in fields(result)
+        if column.name != "seconds_left"
+    }
     row["check"] = result.check and comparison_row(result.check)
     row["faulty"] = list(map(asdict, result.faulty))
     row["history"] = [{"rounds": rounds, "params": params} for rounds, params in result.history]
     return row | result.table.fields()
+
+
+def progress_text(so_far: Tuning) -> str:
+    search, check = so_far.seconds_left or (0.0, 0.0)
+    if so_far.check:
+        left = f", at most {clock_time(check)} left" * bool(so_far.seconds_left)
+        return f"Check: {so_far.check.matches:,} matches{left}: {estimate_text(so_far.check)}"
+    left = f", {clock_time(search)} left, or up to {clock_time(search + check)} with the check"
+    deals = f"{so_far.rounds:,} of {so_far.budget:,} deals"
+    return f"{deals}{left * bool(so_far.seconds_left)}: {values_text(so_far.params)}"
 
 
 def tuning_text(result: Tuning, db_flag: str, *, finished: bool) -> str:

@@ -21,6 +21,7 @@ from arena.records.settings import AnyPath, Say, as_list, check_length, make_set
 from arena.store.bots import save_bot
 from arena.store.experiments import finish_experiment
 from arena.store.matches import find_match
+from arena.tools.compare.deals import deals_a_round, matches_a_deal
 from arena.tools.compare.run import Comparison, play_comparison
 from arena.tools.tune.choice import Ranges, chosen_params
 from arena.tools.tune.search import Search, default_budget
@@ -55,6 +56,8 @@ class Tuning:
     table: Table = field(repr=False)
     kept_start: bool = False
     experiment: int = field(default=0, compare=False)
+    # While it runs: for the search, and at most for the check, which ends at its verdict.
+    seconds_left: tuple[float, float] | None = field(default=None, compare=False, repr=False)
 
 
 OnTuning = Callable[[Tuning], None] | None
@@ -101,7 +104,7 @@ def tune(
     def complete(roster: Roster) -> None:
         start, *copies = plan.bots
         plan.bots, plan.against = [start], plan.against or sorted(copies)
-        plan.params = chosen_params(roster.declared(start, table), start, params)
+        plan.params = chosen_params(roster.parameters(start, table), start, params)
         plan.rounds = rounds or default_budget(len(plan.params))
         plan.typed = split_typed(str(bot))[0] if start.params else str(bot)
 
@@ -117,15 +120,20 @@ def finish_tuning(running: ExperimentRun, on_progress: OnTuning) -> Tuning:
     def vary(values: Values) -> Entrant:
         return running.roster.vary(start, {**start.params, **values}, besides=plan.against)
 
-    def report(_: Progress) -> None:
+    def report(progress: Progress) -> None:
         if on_progress:
-            on_progress(_standing(plan, search))
+            seconds, left = progress.seconds_left, (progress.total or 0) - progress.done
+            times = (seconds, seconds / left * to_check) if seconds and left else None
+            on_progress(replace(_standing(plan, search), seconds_left=times))
 
+    to_check = _check_rounds(plan) * deals_a_round(plan) * matches_a_deal(plan)
     search = Search(plan, vary)
+    name = running.typed.get(start, str(start))
     rivals = ", ".join(each.name for each in plan.against) or "itself"
     running.settings.say(
-        f"Tuning {counted(len(plan.params), 'parameter')} of {start} against {rivals}, "
-        f"in {counted(plan.rounds, 'deal')}\n  {plan.table.title}"
+        f"Tuning {counted(len(plan.params), 'parameter')} of {name} against {rivals}, "
+        f"in {counted(plan.rounds, 'deal')}\n  {plan.table.title}\n"
+        f"  {plan.rounds * matches_a_deal(plan):,} matches, then up to {to_check:,} more to check the result"
     )
     effort = running.play(search, "tune", report)
     result = replace(_standing(plan, search), faulty=_faulty(running, search))
@@ -153,6 +161,10 @@ def _tell_of_an_edit(running: ExperimentRun, result: Tuning) -> None:
         running.settings.say(f"Warning: {plan.typed} has changed since this began. The tuned bot is {tuned}")
 
 
+def _check_rounds(plan: Experiment) -> int:
+    return max(plan.rounds // deals_a_round(plan), _FEWEST_CHECK_ROUNDS)
+
+
 def _checked(running: ExperimentRun, result: Tuning, on_progress: OnTuning) -> Tuning:
     """On deals that the search never saw, since it has fitted the luck of those that it did."""
     plan, [start] = running.plan, running.plan.bots
@@ -161,20 +173,21 @@ def _checked(running: ExperimentRun, result: Tuning, on_progress: OnTuning) -> T
     check = replace(
         plan,
         seed=run_seed(digest("check", plan.seed), "fresh"),
-        rounds=max(plan.rounds // max(len(plan.against), 1), _FEWEST_CHECK_ROUNDS),
+        rounds=_check_rounds(plan),
         bots=[found, start],
     )
 
-    def report(so_far: Comparison) -> None:
+    def report(so_far: Comparison, progress: Progress) -> None:
         if on_progress:
-            on_progress(replace(result, check=so_far))
+            times = (0.0, progress.seconds_left) if progress.seconds_left else None
+            on_progress(replace(result, check=so_far, seconds_left=times))
 
     try:
         comparison = play_comparison(replace(running, plan=check), report)
     except Stopped as stop:
         raise Stopped(replace(result, check=stop.result)) from None
     lead = comparison.score - 0.5 if comparison.difference is None else comparison.difference
-    defaults = {name: param.default for name, param in running.roster.declared(start, plan.table).items()}
+    defaults = {name: param.default for name, param in running.roster.parameters(start, plan.table).items()}
     is_the_start = defaults | found.params == defaults | start.params
     faults_more = comparison.new_faults > comparison.old_faults
     keep = is_the_start or lead < 0 or (faults_more and comparison.verdict != "better")

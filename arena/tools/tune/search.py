@@ -12,6 +12,7 @@ from arena.records.experiment import Experiment
 from arena.records.matches import Entrant, MatchSummary
 from arena.records.params import Values
 from arena.records.seating import Seating
+from arena.tools.compare.deals import matches_a_deal
 from arena.tools.tune.duels import Duel, clear_winners
 from arena.tools.tune.spsa import Setting, Spsa
 
@@ -94,7 +95,11 @@ class Search:
         )
 
     def progress(self, effort: Effort, queued: int) -> Progress:
-        return Progress(effort.settled_rounds, self._plan.rounds, None)
+        """It counts the matches of a duel that was cut short as done."""
+        total = self._plan.rounds * matches_a_deal(self._plan)
+        left = (self._plan.rounds - effort.rounds) * matches_a_deal(self._plan) + queued
+        pace = effort.seconds / effort.new_matches if effort.new_matches else None
+        return Progress(total - left, total, pace and pace * left)
 
     def hear(self, match: MatchSummary) -> bool:
         assert self._duel

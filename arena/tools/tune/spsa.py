@@ -2,7 +2,7 @@
 
 Each step starts new processes, so there are dozens of steps and not thousands. Three things make up for that:
 successive steps go in orthogonal directions, a step's length is measured against the recent differences and
-so needs no gain, and the answer is a mean of the later steps. docs/tuning.md has the measurements.
+so needs no gain, and the answer is a mean of the later steps. benchmarks/tuning measures it.
 """
 
 from collections.abc import Mapping, Sequence

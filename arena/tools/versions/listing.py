@@ -11,23 +11,25 @@ from arena.core.errors import UsageError, suggest
 from arena.core.text import loose_name
 from arena.engine.entrants.finder import Finder, Submission
 from arena.records.defaults import DB
-from arena.records.matches import Entrant, Table, result_of
+from arena.records.matches import Entrant, Table, labels_of, points_of
 from arena.records.params import with_values
 from arena.records.settings import AnyPath
 from arena.store.bots import stored_versions
 from arena.store.database import Store, open_store
-from arena.store.labels import labels_of_bot
+from arena.store.labels import labels_of_bot, version_labels
 from arena.store.matches import entrants_in, results_of_versions
 from arena.store.tournaments import load_tables
 
 
 @dataclass(frozen=True)
 class VersionResult:
-    """One version's matches of one kind at one table, against whoever it met."""
+    """One version's matches against one opponent at one table. A win is to finish ahead of that opponent."""
 
     table: Table
     bot: str  # With the values that were set.
-    kind: str
+    opponent: str  # With its label, or its version where several were met.
+    opponent_version: str
+    score: float
     matches: int
     wins: int
     draws: int
@@ -105,18 +107,33 @@ def stored_name(store: Store, typed: str) -> str:
 
 def _results(store: Store, name: str, versions: list[Entrant]) -> dict[str, list[VersionResult]]:
     """By version, and all under `name`."""
-    counts: dict[tuple[str, str, str, str], Counter[str]] = defaultdict(Counter)
+    counts: dict[tuple[str, Entrant, str, str], Counter[float | str]] = defaultdict(Counter)
     for played_as in {each.name for each in versions}:
         for row in results_of_versions(store, played_as):
-            for seat, entrant in enumerate(entrants_in(row)):
+            entrants = entrants_in(row)
+            for seat, entrant in enumerate(entrants):
                 if entrant.plain.name == played_as and entrant.plain in versions:
-                    count = counts[
-                        entrant.version, with_values(name, entrant.params), row["table_id"], row["kind"]
-                    ]
-                    count[result_of(loads(row["ranks"]), seat)] += row["times"]
-                    count["fault"] += row["times"] * (seat in loads(row["offenders"]))
+                    bot = with_values(name, entrant.params)
+                    for other, points in points_of(loads(row["ranks"]), seat).items():
+                        count = counts[row["table_id"], entrants[other], entrant.version, bot]
+                        count[points] += row["times"]
+                        count["fault"] += row["times"] * (seat in loads(row["offenders"]))
+    opponents = list({key[1] for key in counts} | set(versions))
+    names = dict(zip(opponents, labels_of(opponents, version_labels(store)), strict=True))
     tables, results = load_tables(store), defaultdict(list)
-    for (version, bot, table_id, kind), count in sorted(counts.items()):
-        ends = count["win"], count["draw"], count["loss"]
-        results[version].append(VersionResult(tables[table_id], bot, kind, sum(ends), *ends, count["fault"]))
+    for (table_id, opponent, version, bot), count in sorted(counts.items()):
+        ends = count[1], count[0.5], count[0]
+        score = (count[1] + count[0.5] / 2) / sum(ends)
+        results[version].append(
+            VersionResult(
+                tables[table_id],
+                bot,
+                names[opponent],
+                opponent.version,
+                score,
+                sum(ends),
+                *ends,
+                count["fault"],
+            )
+        )
     return results

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from arena.records.params import split_name, values_text
-from arena.tools.versions.listing import BotVersion, VersionResult
-from arena.views.text import grid
-
-_KINDS = {"tournament": "rated", "compare": "compared", "match": "unrated"}
+from arena.records.params import split_name, with_values
+from arena.tools.versions.listing import BotVersion
+from arena.views.text import grid, percent, wrapped
 
 
 def version_row(version: BotVersion) -> dict[str, Any]:
@@ -16,21 +14,20 @@ def version_row(version: BotVersion) -> dict[str, Any]:
 
 
 def versions_text(versions: Sequence[BotVersion]) -> str:
-    tables = {result.table.id: result.table for version in versions for result in version.results}
-    games = [table.game for table in tables.values()]
-
-    def describe(result: VersionResult) -> str:
-        table, values = result.table, values_text(split_name(result.bot)[1])
-        subject = (table.game if games.count(table.game) == 1 else table.title) + f" with {values}" * bool(
-            values
-        )
-        faults = f", {result.faults:,} forfeited" * bool(result.faults)
-        return f"{subject}: won {result.wins:,} of {result.matches:,} {_KINDS[result.kind]}{faults}"
-
-    cells = []
-    for version in versions:
-        first, *more = map(describe, version.results) if version.results else ["no match"]
-        labels = ", ".join([*version.labels, *["(current)"] * version.current])
-        cells.append((version.version, version.first_used[:10], labels, first))
-        cells += [("", "", "", line) for line in more]
-    return grid(("version", "first used", "label", "results"), cells, left=["label", "results"])
+    """Scores stand together by opponent, since only those against the same one show progress."""
+    listed = (
+        (each.version, each.first_used[:10], ", ".join([*each.labels, *["(current)"] * each.current]))
+        for each in versions
+    )
+    parts = [grid(("version", "first used", "label"), listed, left=["label"])]
+    results = [(version, result) for version in versions for result in version.results]
+    results.sort(key=lambda pair: pair[1].opponent)
+    for table in {result.table.id: result.table for _, result in results}.values():
+        cells, above = [], None
+        for version, result in (pair for pair in results if pair[1].table.id == table.id):
+            name = with_values([version.version[:6], *version.labels][-1], split_name(result.bot)[1])
+            opponent, above = result.opponent * (result.opponent != above), result.opponent
+            cells.append((opponent, name, percent(result.score), f"{result.matches:,}", f"{result.faults:,}"))
+        headers = ("opponent", "version", "score", "matches", "faults")
+        parts.append(f"{wrapped(table.title)}\n{grid(headers, cells, left=headers[:2])}")
+    return "\n\n".join(parts)

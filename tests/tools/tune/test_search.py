@@ -1,5 +1,6 @@
 """The search, through the real engine, with a formula in place of the bot."""
 
+from functools import cache
 from random import Random
 
 import pytest
@@ -11,8 +12,8 @@ from arena import UsageError
 from arena.engine.scheduling.engine import Engine
 from arena.engine.workers.batch import Receipt
 from arena.records.experiment import Experiment
-from arena.records.matches import Entrant, Fault, Match, match_id
-from arena.records.params import Param, with_values
+from arena.records.matches import Entrant, Fault, Match
+from arena.records.params import Param, TextParam, with_values
 from arena.tools.tune.choice import chosen_params
 from arena.tools.tune.search import Search, share_out
 from tests.engine.scheduling.fakes import TABLE, FakeExecutor, FakeSink, on_mock_clock
@@ -35,31 +36,34 @@ def loss(values):
     )
 
 
+@cache
+def luck(round_):
+    return Random(round_).uniform(-0.5, 0.5)
+
+
 class Formula(FakeExecutor):
     """A seat's luck, less its loss, decides."""
 
-    def __init__(self, jobs, faults=lambda values: False, loss=loss):
+    def __init__(self, jobs, faults=lambda values: False, loss=loss, pace=0.01):
         super().__init__(jobs)
-        self.faults, self.loss = faults, loss
+        self.faults, self.loss, self.pace = faults, loss, pace
 
     async def play(self, batch, deliver):
         seating = batch.seating
+        entrants = [seating.members[index] for index in seating.order(0)]
+        faults = [Fault(seat, "crash", "") for seat, each in enumerate(entrants) if self.faults(each.params)]
+        first, second = (self.loss(each.params) for each in entrants)
+        named, matches = repr(entrants), []
         for round_ in batch.rounds[: 20 * self.jobs]:
-            entrants = [seating.members[index] for index in seating.order(round_)]
-            faults = [
-                Fault(seat, "crash", "") for seat, each in enumerate(entrants) if self.faults(each.params)
-            ]
-            first, second = (self.loss(each.params) for each in entrants)
-            lead = Random(round_).uniform(-0.5, 0.5) - first + second
-            first_wins = faults[0].seat == 1 if faults else lead > 0
+            first_wins = faults[0].seat == 1 if faults else luck(round_) - first + second > 0
             place = (batch.seed, round_, seating.lineup, seating.rotation, entrants)
-            named = match_id(TABLE, batch.seed, round_, entrants, batch.kind)
             ranks = [0, 1] if first_wins else [1, 0]
-            self.delivered.append(
-                Match(named, TABLE, batch.kind, None, *place, ranks, [], [], [], [], faults[:1])
+            matches.append(
+                Match(f"{named} {round_}", TABLE, batch.kind, None, *place, ranks, [], [], [], [], faults[:1])
             )
-            deliver(self.delivered[-1:])
-        await trio.sleep(1 + seating.rotation)
+        self.delivered += matches
+        deliver(matches)
+        await trio.sleep(self.pace * (1 + seating.rotation))
         return Receipt()
 
 
@@ -75,8 +79,8 @@ async def test_it_removes_nine_tenths_of_the_loss_and_names_the_idle_parameter(a
     assert loss(found.values) < 0.1 * loss({})
     assert [name for name, probe in found.probes.items() if probe.changed_nothing] == ["idle"]
     assert {match.round for match in sink.matches.values()} == set(range(2000))
-    met = {entrant for match in sink.matches.values() for entrant in match.entrants if not entrant.params}
-    assert met == set(against)
+    met = {entrant for match in sink.matches.values() for entrant in match.entrants}
+    assert {entrant for entrant in met if not entrant.params} == set(against)
 
 
 @on_mock_clock
@@ -124,7 +128,7 @@ async def test_jobs_and_stops_change_nothing():
         return values["b"] > 9
 
     await Engine(whole := search(400), Formula(1, cliff), unbroken := FakeSink()).run()
-    with trio.move_on_after(20):
+    with trio.move_on_after(0.2):
         await Engine(search(400), Formula(5, cliff), sink := FakeSink()).run()
     assert 0 < len(sink.matches) < len(unbroken.matches)
     await Engine(resumed := search(400), executor := Formula(3, cliff), sink).run()
@@ -147,11 +151,30 @@ async def test_it_gives_up_on_a_bot_that_always_faults():
     assert (found.always_faults, len(found.duels)) == (True, 8)
 
 
+@pytest.mark.parametrize("against", [[], [Entrant("x", "v")]], ids=["itself", "field"])
+@on_mock_clock
+async def test_it_foretells_its_time_from_early_on(against):
+    def note(progress):
+        if progress.seconds_left and progress.done > progress.total / 10:
+            ends.append(trio.current_time() + progress.seconds_left)
+
+    ends = []
+    await Engine(search(200, against, {"a": PARAMS["a"]}), Formula(1, pace=0.1), FakeSink(), note).run()
+    assert ends[0] == pytest.approx(trio.current_time(), rel=0.25)
+
+
 @given(st.integers(1, 10**9), st.integers(1, 200))
 def test_the_budget_is_spent_exactly(budget, params):
     steps, probe = share_out(budget, params)
     assert sum(steps) + probe * params == budget
     assert min(steps) > 0
+
+
+def test_text_is_left_alone():
+    declared = PARAMS | {"model": TextParam("small", ())}
+    assert chosen_params(declared, Entrant("mine:model=large", "v"), None) == PARAMS
+    with pytest.raises(UsageError, match="model is text"):
+        chosen_params(declared, MINE, {"model": None})
 
 
 def test_a_range_narrows_the_search_and_a_value_is_its_start():
