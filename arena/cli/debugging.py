@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from arena.store.database import Store
     from arena.store.messages import Message
 
+_LAST_STEPS = 3
+
 _Target = Annotated[
     str,
     Argument(metavar="ID[:SEAT:N]", help="A match's id, or any unique start of it; or one decision in it."),
@@ -31,8 +33,8 @@ def replay(
 ) -> None:
     """Tell a stored match move by move.
 
-    A mark such as 1:7 before a line is seat 1's decision 7. With that after the id, the match is
-    told as the seat saw it, up to that decision, with its board and the actions on offer.
+    A mark such as 1:7 before a line is seat 1's decision 7. With that after the id, you get that
+    decision as the seat saw it: the last few moves, its board and the actions on offer.
 
     \b
     Examples:
@@ -86,7 +88,10 @@ def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None
     steps, question, choice, _ = position_at(game, match, seat, request_id)
     with open_store(db) as store:
         judged = load_opinions(store, match, seat)
-    show("\n".join(step_text(step) for step in steps if step.lines))
+    told = [step_text(step) for step in steps if step.lines]
+    if told[:-_LAST_STEPS]:
+        show(f"For the earlier moves: arena replay {match.id[:SHORT_ID]} --seat {seat}{db_flag(db)}")
+    show("\n".join(told[-_LAST_STEPS:]))
     print(f"\n{scene_text(game.draw(question.view, question.events, names), look_of_terminal())}\n")
     asked = game.describe_decision(question.decision, question.view)
     show(wrapped(f"Decision {seat}:{request_id} ({question.decision}), by {names[seat]}. {asked}"))

@@ -50,6 +50,9 @@ class Admissions:
         self._tried = {name: tried for name, tried in self._tried.items() if name in self._on_disk}
         self.wake()
 
+    def is_on_disk(self, name: str) -> bool:
+        return name in self._on_disk
+
     def wake(self) -> None:
         self.revision += 1
         self._wake.set()

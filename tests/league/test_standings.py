@@ -1,5 +1,6 @@
 from arena.records.matches import Entrant
-from arena.store.league.leagues import latest_matches, places_of
+from arena.store.league.leagues import places_of
+from arena.store.league.listings import latest_matches, losses_to
 from arena.store.matches import read_matches
 from tests.league.simulated import TABLE, Simulated
 
@@ -55,12 +56,19 @@ def test_a_pairing_that_was_stored_just_before_its_bot_left_is_not_counted(store
     assert [row.matches for row in league.standings.boards[TABLE.id].ratings] == [among, among]
 
 
-def test_a_bots_page_lists_a_few_matches_of_each_last_pairing_and_a_loss_first(store):
+def test_a_bots_page_lists_a_few_matches_against_each_rival_and_the_losses_to_one(store):
     league = Simulated(store)
-    for name in "ab":
+    for name in "abc":
         league.enter(name)
     league.during(league.until_rest)
-    entrant, newest = Entrant("b", "v1"), max(read_matches(store), key=lambda match: match.round)
-    listed = latest_matches(store, league.run.id, TABLE, entrant, pairings=3, each=4)
-    assert len({match.id for match in listed}) == 12 and newest.id in [match.id for match in listed[:4]]
-    assert [match.ranks[match.entrants.index(entrant)] for match in listed[::4]] == [1, 1, 1]
+    entrant = Entrant("b", "v1")
+    own = sorted((each for each in read_matches(store) if "b" in each.bots), key=lambda each: -each.round)
+    listed = latest_matches(store, league.run.id, TABLE, entrant, rivals=8, each=4)
+    assert len({match.id for match in listed}) == 8 and own[0].id in [match.id for match in listed[:4]]
+    assert {name for match in listed for name, _ in match.entrants} == set("abc")
+    assert [match.ranks[match.entrants.index(entrant)] for match in listed[::4]] == [1, 1]
+    assert latest_matches(store, league.run.id, TABLE, entrant, rivals=1, each=4) == listed[:4]
+    lost = [match.id for match in own if "a" in match.bots and match.ranks[match.bots.index("b")]]
+    for most in (5, len(own)):
+        found = losses_to(store, league.run.id, TABLE, entrant, "a", most)
+        assert [match.id for match in found] == lost[:most] != []

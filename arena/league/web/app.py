@@ -22,10 +22,11 @@ def make_app(league: League, replays: Replays) -> Starlette:
         return await cache.answer(request, "home", pages.revision(), pages.home)
 
     async def bot(request: Request) -> Response:
-        name = request.query_params.get("name", "")
+        name, version, rival = (request.query_params.get(key, "") for key in ("name", "version", "rival"))
         live = {entrant for entrant in league.standings.entrants() if entrant.name == name}
         revision = league.standings.refreshes, league.standings.resting, live
-        return await cache.answer(request, f"bot {name}", revision, lambda: pages.bot(name))
+        key = f"bot {name, version, rival}"
+        return await cache.answer(request, key, revision, lambda: pages.bot(name, version, rival))
 
     async def ratings(request: Request) -> Response:
         return await cache.answer(

@@ -10,18 +10,20 @@ from jinja2 import ChoiceLoader, PackageLoader
 from starlette.exceptions import HTTPException
 
 from arena import __version__
-from arena.games.registry import game_class, open_game
+from arena.games.registry import open_game
 from arena.league.client import MAX_UPLOAD
 from arena.league.hiding import HIDDEN_VERSION
 from arena.league.matchmaker import PROVISIONAL_MATCHES
 from arena.league.state import League
+from arena.league.web.advice import for_member
 from arena.league.web.assets import STARTERS
-from arena.league.web.rules import rules_of
+from arena.league.web.rules import messages_of, rules_of
 from arena.ratings.summary import HeadToHead
-from arena.records.matches import Table
+from arena.records.matches import Entrant, Table
 from arena.store.database import Store
 from arena.store.leaderboard import Leaderboard, Rating
-from arena.store.league.leagues import ListedMatch, Place, latest_matches, log_of, places_of
+from arena.store.league.leagues import Place, log_of, places_of
+from arena.store.league.listings import ListedMatch, latest_matches, losses_to
 from arena.store.league.members import Account
 from arena.store.league.submissions import (
     SubmissionRecord,
@@ -35,8 +37,9 @@ from arena.views.web.captions import Caption, caption_of
 
 _MOST_VERSIONS = 100
 _MOST_UPLOADS = 20
-_LISTED_PAIRINGS = 8
-_LISTED_A_PAIRING = 4
+_LISTED_RIVALS = 8
+_LISTED_A_RIVAL = 4
+_LISTED_LOSSES = 32
 
 
 class BotAtTable(NamedTuple):
@@ -55,7 +58,7 @@ class Pages:
         shared = environment()
         assert shared.loader
         self._templates = shared.overlay(loader=ChoiceLoader([PackageLoader(__package__), shared.loader]))
-        self._templates.filters = {**shared.filters, "when": _when}
+        self._templates.filters = {**shared.filters, "when": _when, "for_member": for_member}
         self._captions = {table.id: caption_of(table) for table in league.run.tables}
 
     def revision(self) -> object:
@@ -87,19 +90,21 @@ class Pages:
         for record in latest:
             league.hiding.learn(record)
         shown = [each for each in latest if not league.hiding.hides(each.bot)]
+        failed = [each.bot for each in shown if each.status == "rejected" and not each.is_upload]
         return self.render(
             "home.html",
             "home",
             boards=[(self._captions[board.table.id], board) for board in self._boards()],
             checking=[each.bot for each in shown if each.status == "checking"],
-            rejected=[each.bot for each in shown if each.status == "rejected" and not each.is_upload],
+            rejected=list(filter(league.admissions.is_on_disk, failed)),
         )
 
     async def ratings(self) -> str:
         rows = [row for board in self._boards() for row in board.rows(with_status=False) if row["matches"]]
         return json.dumps([{**row, "provisional": row["matches"] < PROVISIONAL_MATCHES} for row in rows])
 
-    async def bot(self, name: str) -> str:
+    async def bot(self, name: str, version: str, rival: str) -> str:
+        """It lists the matches of `version`, or of the latest; with a `rival`, only the losses to it."""
         league = self._league
         submissions = await league.reader.run(submissions_of, name)
         went_live = [each for each in submissions if each.status in ("live", "replaced", "retired")]
@@ -108,9 +113,17 @@ class Pages:
             league.hiding.learn(record)
         if not versions or league.hiding.hides(name):
             raise HTTPException(404, "no bot of that name has a page in this league")
-        tables = [await league.reader.run(self._at_table, board, versions) for board in self._boards()]
+        listed = next((each for each in versions if each.entrant.version.startswith(version)), None)
+        if not listed:
+            raise HTTPException(404, "that bot has had no such version")
+        tables = [
+            await league.reader.run(self._at_table, board, versions, listed.entrant, rival)
+            for board in self._boards()
+        ]
         played = [each for each in tables if each.row or any(place for _, place in each.versions)]
-        return self.render("bot.html", "bots", name=name, latest=versions[0], tables=played)
+        return self.render(
+            "bot.html", "bots", name=name, latest=versions[0], listed=listed, rival=rival, tables=played
+        )
 
     async def rules(self, game: str) -> str:
         tables = self._league.run.tables
@@ -122,9 +135,8 @@ class Pages:
             games=[(each.game, self._captions[each.id].game) for each in tables],
             table=table,
             caption=self._captions[table.id],
-            summary=game_class(game).info.variants[table.variant].summary,
-            text=rules_of(game),
-            guide=open_game(table).guide(),
+            rules=rules_of(open_game(table)),
+            messages=messages_of(game),
             limits=self._league.run.limits,
             starters=STARTERS,
         )
@@ -157,7 +169,14 @@ class Pages:
             for board in self._league.standings.boards.values()
         ]
 
-    def _at_table(self, store: Store, board: Leaderboard, versions: Sequence[SubmissionRecord]) -> BotAtTable:
+    def _at_table(
+        self,
+        store: Store,
+        board: Leaderboard,
+        versions: Sequence[SubmissionRecord],
+        listed: Entrant,
+        rival: str,
+    ) -> BotAtTable:
         run, hiding, table, latest = self._league.run, self._league.hiding, board.table, versions[0]
         rated = [row for row in board.ratings if row.matches]
         row = next((row for row in board.ratings if row.entrant == latest.entrant), None)
@@ -173,12 +192,18 @@ class Pages:
                 for pair in board.head_to_head
                 if pair.bot == latest.entrant
             ],
-            self._matches(store, table, latest),
+            self._matches(store, table, listed, rival),
         )
 
-    def _matches(self, store: Store, table: Table, record: SubmissionRecord) -> list[ListedMatch]:
+    def _matches(self, store: Store, table: Table, entrant: Entrant, rival: str) -> list[ListedMatch]:
         run, hiding = self._league.run, self._league.hiding
-        listed = latest_matches(store, run.id, table, record.entrant, _LISTED_PAIRINGS, _LISTED_A_PAIRING)
+        if hiding.hides(rival):  # As for a name that no bot has, or a guess would unmask it.
+            return []
+        listed = (
+            losses_to(store, run.id, table, entrant, rival, _LISTED_LOSSES)
+            if rival
+            else latest_matches(store, run.id, table, entrant, _LISTED_RIVALS, _LISTED_A_RIVAL)
+        )
         return [
             each._replace(id="", entrants=list(map(hiding, each.entrants)))
             if hiding.hides(*(entrant.name for entrant in each.entrants))

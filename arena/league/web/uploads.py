@@ -14,6 +14,7 @@ from arena.core.text import counted
 from arena.league.checks import upload_origin
 from arena.league.client import MAX_UPLOAD, TOO_LARGE
 from arena.league.state import League
+from arena.league.web.advice import for_member
 from arena.records.limits import KIB
 from arena.store.database import Store
 from arena.store.league.leagues import log_of
@@ -104,7 +105,7 @@ class Uploads:
         if not (record and record.member == member.id):
             return None
         played = "" if record.status == "rejected" else log_of(store, self._league.run.id, record)
-        return {**_told(record), "log": check_log(store, number), "stderr": played}
+        return {**_told(record), "log": for_member(check_log(store, number)), "stderr": played}
 
     def _refuse_if_closed(self) -> None:
         if closed := self._league.why_closed():
@@ -140,5 +141,5 @@ def _counted(request: Request) -> Request:
 
 def _told(record: SubmissionRecord) -> dict[str, Any]:
     status = "replaced" if record.status == "retired" else record.status
-    fields = {name: getattr(record, name) for name in ("id", "bot", "reason", "version", "received")}
-    return {**fields, "status": status}
+    fields = {name: getattr(record, name) for name in ("id", "bot", "version", "received")}
+    return {**fields, "status": status, "reason": record.reason and for_member(record.reason)}

@@ -18,7 +18,7 @@ from arena.records.tournament import Entry, Tournament
 from arena.store.bots import storable_path
 from arena.store.database import Store, to_json
 from arena.store.league.submissions import SubmissionRecord, submissions_with
-from arena.store.matches import entrants_in, save_matches
+from arena.store.matches import save_matches
 from arena.store.ratings import RESULT_COLUMNS, result_in
 from arena.store.tournaments import (
     access_row,
@@ -33,9 +33,8 @@ from arena.store.tournaments import (
 _PLAIN_SETTINGS = ("default_field", "uploads_an_hour")
 _BOT_SETTINGS = ("folders", "with_bots", "against")
 _PLACE_COLUMNS = "place, score, low, high, elo, matches"
-_OF_AN_ENTRANT = "tournament = ? AND table_id = ? AND bot = ? AND version = ?"
-_IN_A_PAIRING = "tournament = ? AND round >= ? AND round < ?"
-_LISTED_COLUMNS = "matches.id, bots, versions, ranks, scores, offenders"
+OF_AN_ENTRANT = "tournament = ? AND table_id = ? AND bot = ? AND version = ?"
+IN_A_PAIRING = "tournament = ? AND round >= ? AND round < ?"
 
 
 class HideRule(NamedTuple):
@@ -76,16 +75,6 @@ class Place(NamedTuple):
     high: float
     elo: float
     matches: int
-
-
-class ListedMatch(NamedTuple):
-    """A match, as a list shows it."""
-
-    id: str
-    entrants: Sequence[Entrant]
-    ranks: Sequence[int]
-    scores: Sequence[int]
-    offenders: Sequence[int]
 
 
 def league_ids(store: Store) -> list[int]:
@@ -183,46 +172,19 @@ def pairings_among(store: Store, league: int, table: Table, live: Collection[Ent
     """In schedule order."""
     seats: Counter[tuple[int, int]] = Counter()
     for entrant in live:
-        query = f"SELECT round, stop FROM pairings WHERE {_OF_AN_ENTRANT}"
+        query = f"SELECT round, stop FROM pairings WHERE {OF_AN_ENTRANT}"
         seats.update(store.execute(query, [league, table.id, *entrant]))
     return [range(*rounds) for rounds, count in sorted(seats.items()) if count == table.players]
 
 
 def fold_pairing(store: Store, league: int, rounds: range, tally: Tally) -> None:
     rows = store.rows(
-        f"""SELECT {RESULT_COLUMNS} FROM matches WHERE {_IN_A_PAIRING} AND rated
+        f"""SELECT {RESULT_COLUMNS} FROM matches WHERE {IN_A_PAIRING} AND rated
             ORDER BY round, lineup, rotation""",
         [league, rounds.start, rounds.stop],
     ).fetchall()
     for (seed, round_), played in groupby(rows, key=itemgetter("seed", "round")):
         tally.add_round(seed, round_, list(map(result_in, played)))
-
-
-def latest_matches(
-    store: Store, league: int, table: Table, entrant: Entrant, pairings: int, each: int
-) -> list[ListedMatch]:
-    """A few of each of its last pairings, the latest first. A fault or a loss teaches most, so one leads."""
-    spans = store.execute(
-        f"SELECT round, stop FROM pairings WHERE {_OF_AN_ENTRANT} ORDER BY round DESC LIMIT ?",
-        [league, table.id, *entrant, pairings],
-    ).fetchall()
-    listed: list[ListedMatch] = []
-    for span in spans:
-        worst = store.rows(
-            f"""SELECT {_LISTED_COLUMNS} FROM matches, json_each(bots) AS seat
-                WHERE {_IN_A_PAIRING} AND seat.value = ?
-                ORDER BY seat.key IN (SELECT value FROM json_each(offenders)) DESC,
-                    json_extract(ranks, '$[' || seat.key || ']') DESC, round DESC, rotation LIMIT 1""",
-            [league, *span, entrant.name],
-        ).fetchall()
-        last = store.rows(
-            f"""SELECT {_LISTED_COLUMNS} FROM matches WHERE {_IN_A_PAIRING}
-                ORDER BY round DESC, rotation LIMIT ?""",
-            [league, *span, each],
-        )
-        rows = list({row["id"]: row for row in (*worst, *last)}.values())[:each]
-        listed += [ListedMatch(row["id"], entrants_in(row), *map(loads, row[3:])) for row in rows]
-    return listed
 
 
 def save_places(store: Store, league: int, table: Table, places: Iterable[tuple[Entrant, Place]]) -> None:

@@ -170,7 +170,6 @@ def _mark(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet], replaced: dic
     played = [sheet.scores[bot] for sheet in sheets if bot in sheet.scores]
     totals = [sheet.totals[bot] for sheet in sheets if bot in sheet.totals]
     fixed = run.against or run.gauntlet
-    shares = ([each.against[rival] for each in played if rival in each.against] for rival in fixed)
     score, interval = _over_games(played, len(sheets)) if played else (None, None)
     return Mark(
         bot.name,
@@ -181,8 +180,7 @@ def _mark(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet], replaced: dic
         interval=interval,
         faults=sum(each.faults for each in totals),
         against={
-            name: _tidy(fmean(each)) if each else None
-            for name, each in zip(labels_of(fixed), shares, strict=True)
+            name: _against(bot, each, sheets) for name, each in zip(labels_of(fixed), fixed, strict=True)
         },
         matches=sum(each.matches for each in totals),
         games={
@@ -191,6 +189,14 @@ def _mark(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet], replaced: dic
         },
         tournament=run.id,
     )
+
+
+def _against(bot: Entrant, rival: Entrant, sheets: Sequence[_Sheet]) -> float | None:
+    """Over the rival's games. As in the score, one that the bot did not play earns it nothing."""
+    played = [sheet.scores[bot].against for sheet in sheets if bot in sheet.scores]
+    shares = [each[rival] for each in played if rival in each]
+    missed = sum(bot not in sheet.scores and rival in sheet.totals for sheet in sheets)
+    return _tidy(fmean(shares + [0.0] * missed)) if shares else None
 
 
 def _reasons(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet]) -> list[str]:

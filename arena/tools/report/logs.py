@@ -22,6 +22,7 @@ class Log(NamedTuple):
     text: str
     current: bool = True  # False if the bot has entered a later run.
     is_reason: bool = False
+    fault: str = ""  # MATCH:SEAT, if it tells of one.
 
 
 def run_logs(store: Store, runs: Sequence[Tournament], table_ids: Sequence[str]) -> list[Log]:
@@ -45,9 +46,8 @@ def fault_logs(matches: Iterable[Match], disguise: Disguise) -> Iterator[Log]:
     for match in {match.id: match for match in matches}.values():
         for fault in match.faults:
             about = f"{fault.kind} in match {match.id[:SHORT_ID]}"
-            yield Log(
-                match.entrants[fault.seat], match.tournament, about, fault_in_full(match, fault, disguise)
-            )
+            text, place = fault_in_full(match, fault, disguise), f"{match.id}:{fault.seat}"
+            yield Log(match.entrants[fault.seat], match.tournament, about, text, fault=place)
 
 
 def fault_in_full(match: Match, fault: Fault, disguise: Disguise) -> str:

@@ -1,7 +1,7 @@
 """A judge's view of a replay, for scripts/review.js."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from arena.core.text import printable
 from arena.records.matches import Entrant, Match
@@ -12,6 +12,7 @@ from arena.views.web.packing import pack
 
 if TYPE_CHECKING:
     from arena.tools.review import MatchReview
+    from arena.tools.review.records import JudgedDecision
 
 Reviewer = Callable[[Sequence[Match]], Sequence["MatchReview"]]
 
@@ -43,25 +44,46 @@ class Reviews:
 
 def packed_review(drawn: Drawn, review: "MatchReview", judge: str, only: Entrant | None = None) -> str:
     seats = [seat for seat, entrant in enumerate(drawn.match.entrants) if only in (None, entrant)]
-    points: dict[int, list[tuple[float, float]]] = {seat: [] for seat in seats}
-    mistakes = []
-    for each in review.decisions:
-        if each.seat not in seats:
-            continue
-        move, chance = drawn.decided_at[each.seat, each.request_id], round(each.chance, 3)
-        if each.mistake:  # The line falls from where the better move would have kept it.
-            points[each.seat].append((move - 0.5, round(each.chance + each.cost, 3)))
-            words = {"played": printable(each.played), "better": printable(each.better)}
-            place = {"move": move, "seat": each.seat, "reference": each.reference}
-            mistakes.append({**place, **words, "cost": round(each.cost, 4), "chance": chance})
-        points[each.seat].append((move, chance))
+    lines, remarks = [], []
     for seat in seats:
+        own = [each for each in review.decisions if each.seat == seat]
+        costliest = max((each for each in own if each.cost), key=lambda each: each.cost, default=None)
+        points: list[tuple[float, float]] = []
+        for each in own:
+            move = drawn.decided_at[seat, each.request_id]
+            if each.mistake or each is costliest:
+                # The line falls from where the better move would have kept it.
+                before = move - 0.5 if points and points[-1][0] >= move - 1 else move - 1
+                points.append((before, round(each.chance + each.cost, 3)))
+                remarks.append({"move": move, "costliest": each is costliest, **_remark(each)})
+            points.append((move, round(each.chance, 3)))
         settled = drawn.faulted_at.get(seat, drawn.last_move)  # An offender's line falls at its fault.
-        points[seat] += [(move, review.seats[seat].result) for move in sorted({settled, drawn.last_move})]
+        points += [(move, review.seats[seat].result) for move in sorted({settled, drawn.last_move})]
+        lines.append({"seat": seat, "points": points})
     packed = {
         "judge": printable(judge),
         "measure": "Chance to win" if drawn.match.table.players == 2 else "Expected share of rivals beaten",
-        "lines": [{"seat": seat, "points": line} for seat, line in points.items()],
-        "mistakes": mistakes,
+        "lines": lines,
+        "remarks": sorted(remarks, key=lambda remark: remark["move"]),
     }
     return pack(packed)
+
+
+def _remark(judged: "JudgedDecision") -> dict[str, Any]:
+    """On a mistake, or on a seat's costliest move. `doubt` says why that is no mistake."""
+    from arena.tools.review.costs import LEAST_MISTAKE
+
+    doubt = (
+        "That is too little to count as a mistake."
+        if judged.cost < LEAST_MISTAKE
+        else "That is within the judge's noise, so it may be no mistake."
+    )
+    return {
+        "seat": judged.seat,
+        "reference": judged.reference,
+        "played": printable(judged.played),
+        "better": printable(judged.better),
+        "cost": round(judged.cost, 4),
+        "chance": round(judged.chance, 3),
+        "doubt": "" if judged.mistake else doubt,
+    }

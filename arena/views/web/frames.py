@@ -18,7 +18,8 @@ from arena.views.web.packing import pack
 class Replay(TypedDict):
     id: str
     table: str
-    game: str
+    game: str  # Its title.
+    game_name: str
     settings: Sequence[str]
     names: Sequence[str]  # By seat, as are the next four.
     short: Sequence[str]
@@ -59,6 +60,7 @@ def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
         id=match.id,
         table=match.table.id,
         game=caption.game,
+        game_name=match.table.game,
         settings=caption.settings,
         names=names,
         short=list(map(short, names)),

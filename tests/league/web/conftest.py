@@ -21,7 +21,9 @@ def server(tmp_path_factory):
             "--allow-host",
             "league.test",
         )
-        server = Server(desk, *flags, members=["ana", MARKUP, "ben", "eager", "clicker", "shy", "team"])
+        server = Server(
+            desk, *flags, members=["ana", MARKUP, "ben", "eager", "clicker", "shy", "team", "twice", "older"]
+        )
         talks = f"print({OWN_LOG!r}, file=sys.stderr)  # {SOURCE}"
         server.ana = server.upload("ana", bot_source(hello=talks, act="choice = len(message['legal']) - 1"))
         server.upload(MARKUP, bot_source(), "<i>.py")

@@ -1,17 +1,21 @@
 import io
 import json
+import re
 import socket
 import zipfile
 from contextlib import ExitStack
+from html import unescape
 from urllib.parse import quote
 
 import psutil
 import pytest
 
 import arena
+from arena.games.registry import make_table, open_game
 from arena.league.client import MAX_UPLOAD
 from arena.league.members import remove_members
-from arena.league.web.rules import rules_of
+from arena.league.web.advice import for_member
+from arena.league.web.rules import messages_of, rules_of
 from tests.league.serving import MOST_CONNECTIONS, form
 from tests.league.web.people import MARKUP, OWN_LOG, SOURCE
 from tests.support import bot_source, wait_until
@@ -35,6 +39,50 @@ def test_an_archive_goes_live_under_its_members_name_and_a_rejected_upload_leave
     wait_until(lambda: server.versions().get("ben") == good["version"])
     assert server.upload("ben", bot_source(act="choice = 0"))["status"] == "live"
     assert server.submission("ben", good["id"])["status"] == "replaced"
+
+
+def test_a_rejection_advises_no_flag_of_the_organisers(server):
+    refused = server.upload("older", "import absent_module")
+    told = refused["reason"] + refused["log"] + server.ask("/me/uploads", member="older").text
+    assert "absent_module" in refused["reason"] and "--sandbox-allow" not in told
+    [(stored,)] = server.desk.query(f"SELECT reason FROM submissions WHERE id = {refused['id']}")
+    assert "--sandbox-allow" in stored
+
+
+@pytest.mark.parametrize(
+    ("kept", "cut"),
+    [
+        ("used more than 100 MiB of memory; use less", ", or raise --memory"),
+        ("sent no reply within 0.5 s; make it think less", ", or raise --move-time"),
+        ("the sandbox gives a bot no network", ", and only --trust, which no upload has, allows it"),
+        ("a bot has only $TMPDIR", ". `--sandbox-allow DIR` lets it read another, and only --trust, too"),
+        ("usage: bot.py [--depth N]; see --help", ""),
+    ],
+)
+def test_only_the_clause_with_a_flag_is_cut(kept, cut):
+    assert for_member(f"{kept}{cut}\nnext line") == f"{kept}\nnext line"
+
+
+def test_a_bots_page_leads_to_its_losses_to_a_rival_and_to_an_older_versions_matches(server):
+    def listed(address):
+        return re.findall(r"match\?id=(\w+)", server.ask(address).text)
+
+    old = server.upload("older", bot_source(act="choice = 0", salt=9))["version"]
+    wait_until(lambda: listed("/bot?name=older"))
+    server.upload("older", bot_source(act="choice = 0", salt=10))
+    link = wait_until(
+        lambda: re.search(f'"(bot[^"]*version={old[:12]})#', server.ask("/bot?name=older").text)
+    )
+    ids = set(listed("/" + unescape(link[1])))
+    assert ids and ids <= {match.id for match in server.desk.matches() if old in match.versions}
+    assert server.ask("/bot?name=older&version=zz").status == 404
+
+    link = wait_until(lambda: re.search('"(bot[^"]*rival=(\\w+))#', server.ask("/bot?name=open").text))
+    ids = set(listed("/" + unescape(link[1])))
+    lost = (match for match in server.desk.matches() if set(match.bots) == {"open", link[2]})
+    assert ids and ids <= {match.id for match in lost if match.ranks[match.bots.index("open")]}
+    hidden, unknown = (server.ask(f"/bot?name=open&rival={name}").text for name in ("secretive", "nobody"))
+    assert "there are none" in hidden and "there are none" in unknown
 
 
 def test_a_submission_and_its_log_are_for_the_owner_alone(server):
@@ -61,7 +109,7 @@ def test_a_name_that_is_given_out_again_leads_to_nothing_of_its_earlier_owner(se
     assert server.ask(f"/api/submissions/{earlier['id']}", member="team").status == 404
     assert "handed in nothing" in server.ask("/me/uploads", member="team").text
     assert server.upload("team", source)["stderr"] == ""
-    assert server.ask("/bot?name=team").text.count(f"<code>{earlier['version'][:6]}</code>") == 2
+    assert server.ask("/bot?name=team").text.count(f"version={earlier['version'][:12]}") == 1
     remove_members(["team"], server.desk.db)
 
 
@@ -182,5 +230,10 @@ def test_idle_and_half_finished_connections_starve_nobody(server):
 def test_the_starters_are_bots_and_our_games_have_their_rules(server):
     assert "import" in server.ask("/starters/bot.py").text
     assert "bot/bot.toml" in zipfile.ZipFile(io.BytesIO(server.ask("/starters/bot-c.zip").body)).namelist()
-    for game in ("fika", "dicy-cards", "dice-girls"):
-        assert "<h2>Rules</h2>" in rules_of(game) and "<a " not in rules_of(game)
+    assert "<h2>This table</h2>" in server.ask("/rules").text
+    for name in ("fika", "dicy-cards", "dice-girls"):
+        game = open_game(make_table(name))
+        game.options = {"file": "/home/teacher/![x](y).toml"}
+        text = rules_of(game) + messages_of(name)
+        assert "<h2>Rules</h2>" in text and "Events</h" in text
+        assert [word for word in ("<a ", "<img", "/home/teacher", "built-in bots</h2>") if word in text] == []

@@ -78,16 +78,15 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
+@pytest.fixture(scope="module")
+def shared_tab(browser):
+    return Tab(browser.new_page())
+
+
 @pytest.fixture
-def visit(browser):
+def visit(shared_tab):
     """Opens a local report. Every test also fails on any console message, error or request."""
-    tabs = []
-
-    def visit(path, address="", **options):
-        tabs.append(Tab(browser.new_page(reduced_motion="reduce", **options), path, address))
-        return tabs[-1].page
-
-    yield visit
-    for tab in tabs:
-        tab.page.close()
-        assert tab.trouble == []
+    shared_tab.trouble.clear()
+    yield lambda path, address="", **options: shared_tab.open(path, address, **options)
+    shared_tab.page.evaluate("location.protocol === 'file:' && localStorage.clear()")
+    assert shared_tab.trouble == []

@@ -12,13 +12,23 @@ STUDENTS = [f"cs101_assignment3_submission_student_{number:02}" for number in ra
 
 
 class Tab:
-    def __init__(self, page, path, address):
-        self.page, self.trouble = page, []
+    """`trouble` gathers console messages, errors, and requests for anything but the file that is open."""
+
+    def __init__(self, page):
+        self.page, self.trouble, self._file = page, [], ""
         page.on("console", lambda message: self.trouble.append(message.text))
-        page.on("pageerror", self.trouble.append)
-        page.on("request", lambda sent: sent.url.startswith(path.as_uri()) or self.trouble.append(sent.url))
+        page.on("pageerror", lambda error: self.trouble.append(error))
+        page.on("request", lambda sent: sent.url.startswith(self._file) or self.trouble.append(sent.url))
         page.set_default_timeout(60_000)
-        page.goto(path.as_uri() + address)
+
+    def open(self, path, address, viewport=None, color_scheme="light"):
+        self.page.goto("about:blank")
+        self.page.mouse.move(0, 0)
+        self.page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        self.page.emulate_media(color_scheme=color_scheme, reduced_motion="reduce")
+        self._file = path.as_uri()
+        self.page.goto(self._file + address)
+        return self.page
 
 
 def _block(path, name):

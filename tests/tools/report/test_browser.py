@@ -15,7 +15,7 @@ from arena.tools.report import write_report
 from arena.views.web.frames import frames_of
 from tests.support import ROOT
 from tests.tools.report.matches import forfeit_won_by_the_stand_in, played
-from tests.tools.report.pages import MARKUP, STUDENTS, replays_in
+from tests.tools.report.pages import MARKUP, STUDENTS, Tab, replays_in
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 
@@ -77,6 +77,12 @@ def test_a_seat_sees_backs_where_the_spectator_sees_cards(visit, report):
     assert page.inner_text("#story .now").count("is dealt") == 1
     page.locator(".piece.card").first.hover()
     assert "Pays" in page.inner_text("#piece-help")
+    page.mouse.move(0, 0)
+    page.locator("#piece-help").wait_for(state="hidden")
+    page.locator(".piece.card").first.focus()
+    assert page.is_visible("#piece-help")
+    page.keyboard.press("Escape")
+    assert page.is_hidden("#piece-help")
 
 
 def test_keys_mouse_and_playing_move_through_a_match_and_the_address_follows(visit, report):
@@ -157,16 +163,17 @@ def test_names_stay_text_and_fit_a_phone_in_the_dark(visit, report):
         assert "bidi\\u202e\\x1b" in text
         assert not page.evaluate(TOO_WIDE)
     assert page.locator("img").count() == 0
-    page.fill("#replay-filter", "dicy ADA")
-    assert page.locator("#replay-list a").count() == len(replays_in(report, "Dicy"))
+    for typed in ("dicy ADA", "dicy-cards", "3 players", "Variant D"):
+        page.fill("#replay-filter", typed)
+        assert page.locator("#replay-list a").count() == len(replays_in(report, "Dicy")) > 0
     paper = "getComputedStyle(document.body).backgroundColor"
     dark = page.evaluate(paper)
     page.click("#theme")
     assert int(re.findall(r"\d+", dark)[0]) < 50 < 200 < int(re.findall(r"\d+", page.evaluate(paper))[0])
 
 
-def test_the_tables_can_be_read_without_scripts(visit, report):
-    page = visit(report, java_script_enabled=False)
+def test_the_tables_can_be_read_without_scripts(browser, report):
+    page = Tab(browser.new_page(java_script_enabled=False)).open(report, "")
     assert page.locator(".ratings:visible").count() == 3
 
 
@@ -192,6 +199,7 @@ CUT_OR_TINY = """() => [...document.querySelectorAll(".page:not([hidden]) *")].f
   const cut = node.scrollWidth > node.clientWidth + 1 || node.scrollHeight > node.clientHeight + 1;
   return parseFloat(fontSize) < 12 || (cut && overflowY !== "visible" && !node.closest("svg"));
 }).map((node) => node.outerHTML)"""
+HINT = "(node) => getComputedStyle(node, '::before').content"
 ON_SCREEN = """(node) => {
   const { left, right, top, bottom } = node.getBoundingClientRect();
   const onTop = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
@@ -211,7 +219,9 @@ def test_long_names_are_told_apart_and_stay_as_a_table_scrolls_on_a_phone(visit,
         } == expected
     assert len(set(section.locator(".history .series text").all_text_contents())) == 4
     for scroller in (".scroll:has(.ratings)", ".heat-map"):
+        assert "more" in section.locator(scroller).evaluate(HINT)
         section.locator(scroller).evaluate("(node) => { node.scrollIntoView(); node.scrollLeft = 9999; }")
+        section.locator(f"{scroller}:not([data-more])").wait_for()
         assert section.locator(scroller).evaluate("(node) => node.scrollLeft") > 100
         assert section.locator(f"{scroller} tbody th").first.evaluate(ON_SCREEN)
 
@@ -302,7 +312,7 @@ def test_a_forfeit_is_found_marked_and_has_one_winner(visit, db, tmp_path, few):
         for match in (four, two):
             save_table(store, match.table)
         save_matches(store, [four, two])
-    write_report(file, db=copy, say=pytest.fail, game="fika", matches=[four.id, two.id])
+    write_report(file, db=copy, say=pytest.fail, game="fika", matches=[four.id, two.id], logs=True)
     page = visit(file, "#replays")
     page.fill("#replay-filter", "fault")
     assert page.locator("#replay-list a").count() == 2
@@ -315,3 +325,5 @@ def test_a_forfeit_is_found_marked_and_has_one_winner(visit, db, tmp_path, few):
     page.goto(f"{file.as_uri()}#match={two.id}&move=999")
     page.wait_for_selector("#verdict:text('ana wins by forfeit, because ben crashed at its decision 3')")
     assert "and forfeits. It was asked:" in page.inner_text("#story .now[data-fault]")
+    page.click("#match-about a:text('log of the fault by ben')")
+    assert page.inner_text("#logs details[open] summary").endswith(f"crash in match {two.id[:10]}")

@@ -1,5 +1,6 @@
 """`--per-bot` and `--hide`, on a real run of a class against staff bots."""
 
+import re
 import shutil
 from contextlib import chdir
 
@@ -42,6 +43,8 @@ def test_each_submission_gets_its_own_words_and_nobody_elses(pages):
         text = everything_in(file)
         assert {words for words in (*WORDS.values(), "says-sec") if words in text} == {WORDS[name]}
         assert [other for other in WORDS if other != name and f"{other}.py" in text] == []
+    number = re.search(r'#logs&amp;open=(\d+)">Log<', pages["cy"].read_text())[1]
+    assert re.search(f'id="log-{number}"[^>]*><summary>crash in match', pages["cy"].read_text())
     assert "it crashed as it started (ModuleNotFoundError)" in pages["dee"].read_text()
 
 

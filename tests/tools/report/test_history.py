@@ -86,6 +86,11 @@ def test_the_command_under_a_pair_finds_just_its_matches(term, visit):
     assert "SyntaxError" in page.inner_text("#logs details[open] pre")
     assert page.inner_text("#logs details[open] summary").endswith(", tournament 2: why it was left out")
 
+    page = visit(term.path / "page.html", f"#table={table}")
+    page.click(".page:not([hidden]) .faults a:text('Log')")
+    assert page.inner_text("#logs details[open] summary").startswith("cy@")
+    assert "ValueError" in page.inner_text("#logs details[open] pre")
+
 
 def test_the_page_ranks_by_elo_and_gives_fixed_opponents_no_place(course, tmp_path, few):
     write_report(tmp_path / "page.html", db=course.db, say=pytest.fail, rank_by="elo")

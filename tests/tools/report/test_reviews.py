@@ -1,12 +1,14 @@
 """`report --review`, with a judge that always prefers the first action."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import arena
 from arena.cli.viewing import report
 from arena.games.registry import open_game
+from arena.tools.report.page import environment, render
 from arena.tools.report.reviews import packed_review
 from arena.views.web.frames import draw_replay
 from tests.support import Desk
@@ -16,6 +18,27 @@ from tests.tools.report.test_browser import CUT_OR_TINY, PHONE, move_of
 from tests.tools.review.judges import write_judge
 from tests.tools.review.test_costs import one_slip_by_seat_0
 from tests.tools.review.test_costs import reviewed as reviewed_by
+
+ONLY_A_VIEWER = """{% extends "frame.html" %}
+{% block tabs %}<a data-page="overview"></a><a data-page="replays"></a>{% endblock %}
+{% block pages %}<p class="page" id="overview">
+<input id="replay-filter"><ul id="replay-list"></ul>{% endblock %}"""
+# The most percent, over all moves, by which the heading differs from where the cursor cuts the first line.
+HEADING_OFF_THE_GRAPH = """() => {
+  const [zero, , full] = [...document.querySelectorAll("#chances line")].map((line) => line.y1.baseVal.value);
+  const points = [...document.querySelector("#chances polyline").points];
+  const scrubber = document.querySelector("#scrubber"), gaps = [];
+  for (let move = 0; move < scrubber.max; move++) {
+    scrubber.value = move;
+    scrubber.dispatchEvent(new Event("input"));
+    const x = document.querySelector("#chances .cursor").x1.baseVal.value;
+    const next = points.findIndex((point) => point.x > x + 0.01), [a, b] = [points[next - 1], points[next]];
+    const said = Number(document.querySelector("#standing b").textContent.match(/(\\d+)%$/)?.[1]);
+    const y = a && a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x);
+    if (a) gaps.push(Math.abs(said - 100 * (zero - y) / (zero - full)));
+  }
+  return gaps.length ? Math.max(...gaps) : Infinity;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +76,15 @@ def test_the_graph_and_the_list_show_the_judges_mistakes(visit, reviewed):
     page.locator(f"#chances .series-{placing.seat} circle").nth(own.index(placing)).dispatch_event("click")
     judgement = page.inner_text("#judgement")
     assert all(words in judgement for words in (placing.reference, placing.played, placing.better))
-    assert f"{100 * placing.cost:.1f} points" in judgement
+    assert f"{100 * placing.cost:.1f}% of a win" in judgement
+    assert f"chance to win fell from 90% to {100 * placing.chance:.0f}%" in judgement
     assert f" in {placing.played.split(',')[0]}." in page.inner_text("#story .now")
     assert f"{placing.bot} {100 * placing.chance:.0f}%" in page.inner_text("#standing")
+
+    page.locator(".piece.card").first.hover()
+    explained, judged = (page.locator(part).bounding_box() for part in ("#piece-help", "#judgement"))
+    assert explained["y"] + explained["height"] <= judged["y"]
+    assert page.evaluate(HEADING_OFF_THE_GRAPH) <= 0.51
 
     graph, last = page.locator("#chances svg"), int(page.get_attribute("#scrubber", "max"))
     graph.click(position={"x": 40 + (graph.bounding_box()["width"] - 50) * 20 / last, "y": 1})
@@ -63,6 +92,10 @@ def test_the_graph_and_the_list_show_the_judges_mistakes(visit, reviewed):
     page.keyboard.press("m")
     assert move_of(page) > 20
     assert page.locator("#story .now .mistake").count() > 0
+    for button in ("next-mistake", "costliest"):
+        page.press(f"#{button}", "Enter")
+        assert page.get_attribute(":focus", "id") == button
+    assert "Costliest move by" in page.inner_text("#judgement")
 
 
 def test_a_seat_sees_only_its_own_chances_and_mistakes(visit, reviewed):
@@ -80,12 +113,31 @@ def test_a_seat_sees_only_its_own_chances_and_mistakes(visit, reviewed):
     assert caption["y"] + caption["height"] <= judgement["y"] <= scene["y"] - judgement["height"]
 
 
+def test_an_address_opens_a_seats_costliest_move_even_within_the_judges_noise(visit, tmp_path):
+    match = played("fika")
+    drawn = draw_replay(open_game(match.table), match, str)
+    review = reviewed_by(match, one_slip_by_seat_0)
+    own = [each for each in review.decisions if each.seat == 1]
+    worst = replace(own[3], cost=0.39, values=[0.2] * len(own[3].values))
+    review = replace(review, decisions=[worst if each is own[3] else each for each in review.decisions])
+    replays = [{**drawn.replay, "review": packed_review(drawn, review, "umpire")}]
+    page = environment().from_string(ONLY_A_VIEWER)
+    (tmp_path / "page.html").write_bytes(render(page, replays, str))
+    page = visit(tmp_path / "page.html", f"#match={match.id}&seat=1&move=costliest")
+    assert page.inner_text("#judgement .made").startswith(
+        "Costliest move by ben: it cost 39.0% of a win. Its chance to win fell from 59% to 20%. "
+        "That is within the judge's noise"
+    )
+    assert move_of(page) == drawn.decided_at[1, worst.request_id]
+    assert page.inner_text(".review-links").split("\n") == ["No clear mistake", "Costliest move"]
+
+
 def test_a_bots_own_page_reviews_its_own_seat(reviewed):
     folder, review = reviewed
     packed = unpacked(replays_in(folder / "each/ana.html")[0]["review"])
     [line] = packed["lines"]
     assert (review.match.bots[line["seat"]], line["points"][-1][1]) == ("ana", 0)
-    assert {mistake["seat"] for mistake in packed["mistakes"]} == {line["seat"]}
+    assert {remark["seat"] for remark in packed["remarks"]} == {line["seat"]}
     assert "secret-weak" not in everything_in(folder / "all.html")
 
 

@@ -79,6 +79,7 @@ def test_several_games_make_one_row_in_which_a_missing_game_earns_nothing(staffe
         (1, 1),
         (2, pytest.approx(1 / 3)),
     ]
+    assert list(marks["cafe"].against.values()) == [pytest.approx(1 / 3)] * 2
     assert marks["cafe"].games == {"fika": 1, "dicy-cards": None, "dice-girls": None}
     assert marks["cafe"].reason == "in dice-girls, dicy-cards: does not play this game"
     assert staffed.marks(game="fika")["cafe"].place == 1

@@ -23,6 +23,7 @@ function morph(old, wanted) {
     if (old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
     return;
   }
+  if (old.hasAttribute("data-held") && old.querySelector("li")) return offerNewer(old, wanted);
   for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
@@ -34,22 +35,35 @@ function morph(old, wanted) {
   for (const node of olds.slice(news.length)) node.remove();
 }
 
+// A list of matches never moves by itself, or a click on Watch could open another match.
+function offerNewer(list, wanted) {
+  const button = list.querySelector(".newer");
+  const matchesIn = (part) => part.querySelector("ul").innerHTML;
+  button.classList.toggle("offered", matchesIn(list) !== matchesIn(wanted));
+  button.onclick = () => {
+    list.replaceWith(wanted);
+    wanted.focus({ preventScroll: true });
+  };
+}
+
 // The focus follows a link whose row has moved.
 function update(old, wanted) {
   const focused = document.activeElement;
   const [address, part] = [focused.getAttribute("href"), focused.closest("table, ul")];
   morph(old, wanted);
+  markWideTables();
   if (!address || (focused.isConnected && focused.getAttribute("href") === address)) return;
   const links = [...(part ?? old).querySelectorAll("a")];
   links.find((link) => link.getAttribute("href") === address)?.focus({ preventScroll: true });
 }
 
 async function lookForNews() {
-  const live = document.querySelector("[data-live]");
-  if (!live) return ask("pulse", { "arena-poll": 1 });
+  const live = document.querySelectorAll("[data-live]");
+  if (!live.length) return ask("pulse", { "arena-poll": 1 });
   const response = await ask(location.href, { "arena-poll": 1, "if-none-match": polling.tag ?? "" });
   if (response.status !== 200) return;
-  update(live, (await parsed(response)).querySelector("[data-live]"));
+  const wanted = (await parsed(response)).querySelectorAll("[data-live]");
+  live.forEach((part, index) => update(part, wanted[index]));
   polling.tag = response.headers.get("etag");
 }
 

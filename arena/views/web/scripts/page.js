@@ -75,6 +75,17 @@ function matchItem({ id, names, short, ranks, scores }, offenders, label) {
 
 const replayItem = (replay, label) => matchItem(replay, replay.faults.map(([seat]) => seat), label);
 
+// A phone draws no scrollbar, so the styles say that there are more columns.
+function markWideTables() {
+  for (const part of document.querySelectorAll(".scroll:has(table)")) {
+    part.toggleAttribute("data-more", part.scrollWidth - part.scrollLeft > part.clientWidth + 4);
+  }
+}
+
+addEventListener("resize", markWideTables);
+addEventListener("scroll", (event) => event.target !== document && markWideTables(), { capture: true });
+markWideTables();
+
 document.documentElement.style.colorScheme = remembered("localStorage", "theme") ?? "";
 byId("theme").addEventListener("click", () => {
   const { style } = document.documentElement;

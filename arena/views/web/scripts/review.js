@@ -4,12 +4,28 @@ const GRAPH = { height: 112, left: 40, right: 10, top: 8, bottom: 8 };
 
 // A rival's chances and better moves would give away its cards, so a seat sees only its own.
 const isInView = (seat) => watching.track === 0 || watching.track === seat + 1;
-const mistakesInView = () => watching.review?.mistakes.filter(({ seat }) => isInView(seat)) ?? [];
+const remarksInView = () => watching.review?.remarks.filter(({ seat }) => isInView(seat)) ?? [];
+const mistakesInView = () => remarksInView().filter(({ doubt }) => !doubt);
+const costliestInView = () => remarksInView().toSorted((a, b) => b.cost - a.cost)[0];
 const linesInView = () => watching.review.lines.filter(({ seat }) => isInView(seat));
-const inPoints = (share) => `${(100 * share).toFixed(1)} points`;
+const costOf = ({ cost }) => `${(100 * cost).toFixed(1)}% of a win`;
 
-const mistakeInBrief = ({ seat, cost, better }) =>
-  `Mistake by ${watching.replay.short[seat]}, ${inPoints(cost)}. Better: ${better}`;
+function fallOf({ chance, cost }) {
+  const [before, after] = [chance + cost, chance].map((share) => (100 * share).toFixed(cost < 0.02 ? 1 : 0));
+  return `${watching.review.measure.toLowerCase()} fell from ${before}% to ${after}%`;
+}
+
+const remarkInBrief = (remark) =>
+  `${remark.doubt ? "Costliest move" : "Mistake"} by ${watching.replay.short[remark.seat]}, ${costOf(remark)}. ` +
+  `${remark.doubt ? "Perhaps better" : "Better"}: ${remark.better}`;
+
+// Where the line is at that move.
+function chanceAt(points, move) {
+  const last = points.findLastIndex(([at]) => at <= move);
+  if (last < 0) return null;
+  const [[from, chance], [to, next] = [Infinity, chance]] = points.slice(last);
+  return chance + ((next - chance) * (move - from)) / (to - from);
+}
 
 function graphScale() {
   const width = byId("chances").clientWidth;
@@ -29,12 +45,11 @@ function drawChances() {
     const marked = event.target.closest("[data-move]");
     jumpTo(marked ? Number(marked.dataset.move) : moveAt(event.clientX - graph.getBoundingClientRect().left));
   };
-  const dot = (mistake) =>
-    svg(
-      "circle",
-      { "data-move": mistake.move, cx: x(mistake.move), cy: y(mistake.chance), r: 4 + 8 * Math.min(mistake.cost, 0.4) },
-      svg("title", {}, mistakeInBrief(mistake)),
-    );
+  const dot = (remark) => {
+    const { move, chance, cost, doubt } = remark;
+    const shape = { cx: x(move), cy: y(chance), r: 4 + 8 * Math.min(cost, 0.4) };
+    return svg("circle", { "data-move": move, class: doubt && "doubtful", ...shape }, svg("title", {}, remarkInBrief(remark)));
+  };
   const graph = svg(
     "svg",
     { viewBox: `0 0 ${width} ${GRAPH.height}`, role: "img", "aria-label": `${watching.review.measure}, move by move`, onclick: go },
@@ -48,11 +63,17 @@ function drawChances() {
         "g",
         { class: `series-${seat}` },
         svg("polyline", { points: points.map(([move, chance]) => [x(move), y(chance)]).join(" ") }),
-        mistakesInView().filter((mistake) => mistake.seat === seat).map(dot),
+        remarksInView().filter((remark) => remark.seat === seat).map(dot),
       ),
     ),
   );
   byId("chances").replaceChildren(graph);
+  const count = mistakesInView().length;
+  byId("next-mistake").textContent = `Next mistake (of ${count})`;
+  byId("next-mistake").hidden = !count;
+  byId("costliest").hidden = !costliestInView();
+  byId("no-mistake").hidden = count > 0;
+  byId("no-mistake").textContent = costliestInView() ? "No clear mistake" : "The judge found no better move";
   markChances(watching.move);
 }
 
@@ -62,29 +83,32 @@ function markChances(move) {
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, graphScale().x(move));
   const { judge, measure } = watching.review;
   const standing = linesInView().flatMap(({ seat, points }) => {
-    const latest = points.findLast(([at]) => at <= move);
-    const chance = latest ? `${Math.round(100 * latest[1])}%` : "–";
-    return [" ", html("b", { "data-seat": seat }, `${watching.replay.short[seat]} ${chance}`)];
+    const chance = chanceAt(points, move);
+    const shown = chance === null ? "–" : `${(100 * chance).toFixed(0)}%`;
+    return [" ", html("b", { "data-seat": seat }, `${watching.replay.short[seat]} ${shown}`)];
   });
-  const count = mistakesInView().length;
-  const next = html("button", { class: "link", onclick: toNextMistake }, `Next mistake (of ${count})`);
-  byId("standing").replaceChildren(html("span", {}, `${measure}, by ${judge}:`, standing), count ? next : "No mistake found");
+  byId("standing").replaceChildren(`${measure}, by ${judge}:`, ...standing);
 
-  // A mistake is shown at its move, and at the one before, where the board is as the bot found it.
-  const made = mistakesInView().filter((mistake) => mistake.move === move);
-  const coming = mistakesInView().filter((mistake) => mistake.move === move + 1);
-  byId("judgement").replaceChildren(...(made.length ? made : coming).map((mistake) => judgementOf(mistake, made.length)));
+  // A remark is shown at its move, and at the one before, where the board is as the bot found it.
+  const made = remarksInView().filter((remark) => remark.move === move);
+  const coming = remarksInView().filter((remark) => remark.move === move + 1);
+  byId("judgement").replaceChildren(...(made.length ? made : coming).map((remark) => judgementOf(remark, made.length)));
 }
 
-function judgementOf({ seat, cost, played, better, reference }, isMade) {
-  const name = watching.replay.short[seat];
+function judgementOf(remark, isMade) {
+  const { seat, played, better, reference, doubt, costliest } = remark;
+  const what = `${costliest ? "costliest move" : "mistake"} by ${watching.replay.short[seat]}`;
+  const heading = isMade
+    ? `${what[0].toUpperCase()}${what.slice(1)}: it cost ${costOf(remark)}.`
+    : `Next comes ${costliest ? "the" : "a"} ${what}.`;
+  const entry = (term, words) => [html("dt", {}, term), html("dd", {}, words)];
   return html(
     "div",
-    { class: isMade ? "made" : "coming" },
-    html("b", {}, isMade ? `Mistake by ${name}: it cost ${inPoints(cost)}.` : `The next move is a mistake by ${name}.`),
-    " ",
+    { class: `${isMade ? "made" : "coming"}${doubt ? " doubtful" : ""}` },
+    html("b", {}, heading),
+    isMade ? ` Its ${fallOf(remark)}. ${doubt} ` : ` ${doubt} `,
     html("code", {}, reference),
-    html("dl", {}, html("dt", {}, isMade ? "Played" : "Plays"), html("dd", {}, played), html("dt", {}, "Better"), html("dd", {}, better)),
+    html("dl", {}, entry(isMade ? "Played" : "Plays", played), entry(doubt ? "Perhaps better" : "Better", better)),
   );
 }
 
@@ -93,4 +117,6 @@ function toNextMistake() {
   if (moves.length) jumpTo(moves.find((move) => move > watching.move) ?? moves[0]);
 }
 
+byId("next-mistake").addEventListener("click", toNextMistake);
+byId("costliest").addEventListener("click", () => jumpTo(costliestInView().move));
 addEventListener("resize", drawChances);

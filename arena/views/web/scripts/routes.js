@@ -1,4 +1,5 @@
 // The address says what is shown: #overview, #table=ID&pair=0-1, #replays, #match=ID&move=7&seat=1, #logs&open=2.
+// In a reviewed replay, move=costliest is the costliest move of that seat, or of all.
 
 const packedCharts = JSON.parse(byId("chart-data").textContent);
 const drawnTables = new Map();
@@ -45,7 +46,7 @@ async function route() {
     if (location.hash !== address) return;
     showPage(byId("viewer"), "replays");
     document.activeElement.blur();
-    openReplay(replay, frames, review, parseInt(asked.get("seat")), parseInt(asked.get("move")));
+    openReplay(replay, frames, review, parseInt(asked.get("seat")), asked.get("move"));
   } else if (match) {
     showPage(byId("missing"), "replays");
   } else if (Object.hasOwn(packedCharts, table)) {
@@ -57,6 +58,7 @@ async function route() {
     showLog(asked.get("open"));
   }
   enterPlace();
+  markWideTables();
 }
 
 document.documentElement.classList.add("running");

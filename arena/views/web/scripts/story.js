@@ -2,14 +2,14 @@
 
 function writeStory() {
   const entry = ({ lines, title }, move) => {
-    const mistakes = mistakesInView().filter((mistake) => mistake.move === move);
+    const remarks = remarksInView().filter((remark) => remark.move === move);
     const told = lines.length || move ? lines : [title];
-    if (!told.length && !mistakes.length) return false;
+    if (!told.length && !remarks.length) return false;
     return html(
       "li",
       { "data-move": move, "data-fault": watching.faultedAt.includes(move), tabindex: -1, onclick: () => jumpTo(move) },
       told.map((line) => html("p", {}, line.trim())),
-      mistakes.map((mistake) => html("p", { class: "mistake" }, mistakeInBrief(mistake))),
+      remarks.map((remark) => html("p", { class: remark.doubt ? "doubtful" : "mistake" }, remarkInBrief(remark))),
     );
   };
   const hadFocus = byId("story").contains(document.activeElement);

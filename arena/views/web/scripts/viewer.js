@@ -2,11 +2,11 @@
 
 const watching = { replay: null, tracks: [], faultedAt: [], review: null, track: 0, move: 0, timer: null };
 const linking = { address: null, timer: null };
-const HELP_HINT = "Point at a card, or tap it, to read what it does.";
 const LINK_DELAY = 150; // Browsers refuse to rewrite the address many times a second.
 
 const lastMove = () => watching.tracks[0].length - 1;
 
+// `move` is a number, or "costliest".
 function openReplay(replay, frames, review, seat, move) {
   Object.assign(watching, { replay, review, tracks: tracksOf(frames), faultedAt: frames.faultedAt });
   linking.address = location.hash;
@@ -21,6 +21,7 @@ function openReplay(replay, frames, review, seat, move) {
     ` · ${replay.settings[0]} · match `,
     html("code", {}, replay.id),
     ` · versions ${versions}`,
+    ...logLinks(replay),
   );
   const viewers = ["Spectator", ...replay.short.map((name) => `As ${name}`)];
   byId("viewers").replaceChildren(...viewers.map((label, track) => html("button", { onclick: () => watchAs(track) }, label)));
@@ -31,9 +32,17 @@ function openReplay(replay, frames, review, seat, move) {
   byId("review").hidden = byId("mistake-key").hidden = !review;
   byId("judgement").replaceChildren();
   byId("scrubber").max = lastMove();
-  watching.move = Math.min(Math.max(move || 0, 0), lastMove());
-  watchAs(seat in replay.names ? seat + 1 : 0);
+  watching.track = seat in replay.names ? seat + 1 : 0;
+  const wanted = move === "costliest" ? costliestInView()?.move : parseInt(move);
+  watching.move = Math.min(Math.max(wanted || 0, 0), lastMove());
+  watchAs(watching.track);
 }
+
+const logLinks = ({ id, faults, short }) =>
+  faults.flatMap(([seat]) => {
+    const log = document.querySelector(`[data-log-of="${id}:${seat}"]`);
+    return log ? [" · ", html("a", { href: `#logs&open=${log.id.replace("log-", "")}` }, `log of the fault by ${short[seat]}`)] : [];
+  });
 
 function watchAs(track) {
   watching.track = track;
@@ -50,7 +59,8 @@ function showMove(wanted) {
   watching.move = move;
   byId("scene").replaceChildren(drawScene(frames[move], previous));
   byId("caption").textContent = frames[move].lines.map((line) => line.trim()).join("\n") || frames[move].title;
-  byId("piece-help").textContent = byId("scene").querySelector("[data-help]") ? HELP_HINT : "";
+  byId("help-hint").hidden = !byId("scene").querySelector("[data-help]");
+  explain(null);
   byId("scrubber").value = move;
   byId("move-count").textContent = `${move} / ${lastMove()}`;
   byId("verdict").hidden = move < lastMove();
@@ -101,6 +111,7 @@ const KEYS = {
   " ": togglePlaying,
   v: () => watchAs((watching.track + 1) % watching.tracks.length),
   m: toNextMistake,
+  Escape: () => explain(null),
 };
 [KEYS.V, KEYS.M] = [KEYS.v, KEYS.m];
 
@@ -120,9 +131,11 @@ byId("to-next").addEventListener("click", KEYS.ArrowRight);
 byId("to-end").addEventListener("click", KEYS.End);
 byId("scrubber").addEventListener("input", (event) => jumpTo(Number(event.target.value)));
 
-for (const kind of ["pointerover", "focusin"]) {
-  byId("scene").addEventListener(kind, (event) => {
-    const piece = event.target.closest("[data-help]");
-    if (piece) byId("piece-help").replaceChildren(html("span", {}, piece.dataset.help));
-  });
+function explain(part) {
+  byId("piece-help").textContent = part?.closest("[data-help]")?.dataset.help ?? "";
 }
+
+// A finger leaves as it lifts, so a tapped card is explained for as long as it has the focus.
+for (const kind of ["pointerover", "focusin"]) byId("scene").addEventListener(kind, (event) => explain(event.target));
+byId("scene").addEventListener("pointerleave", (event) => event.pointerType === "mouse" && explain(null));
+byId("scene").addEventListener("focusout", () => explain(null));
