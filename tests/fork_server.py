@@ -11,9 +11,11 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from importlib import import_module
+from importlib.metadata import distributions
 from importlib.util import module_from_spec, spec_from_file_location
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -93,10 +95,35 @@ def _preload(name):
                 _preload(module.name)
 
 
+def _warm_up():
+    """What each command would work out anew, and would find the same."""
+    from typer.main import get_command
+
+    from arena.cli import app
+    from arena.games import registry
+    from arena.hosting.sandbox.choice import mechanism
+    from arena.store.database import empty_database
+    from arena.tools.report.page import environment
+
+    for name, command in get_command(app).commands.items():
+        command.make_context(name, [], resilient_parsing=True)  # typer loads its parsers only now.
+    for game in registry.game_names():
+        registry.open_game(registry.make_table(game))
+    for template in environment().list_templates():
+        environment().get_template(template)
+    empty_database()
+    mechanism()
+
+
 def _module_at(path):
     spec = spec_from_file_location(path.stem, path)
     spec.loader.exec_module(module := module_from_spec(spec))
     return module
+
+
+def _games_in(plugins):
+    found = (each.entry_points.select(group="arena.games") for each in distributions(path=[plugins]))
+    return {point.name: point for points in found for point in points}
 
 
 def _serve(descriptor):
@@ -128,7 +155,7 @@ def _main():
     _preload("arena")
     for name in _LARGE:
         del sys.modules[name]
-    import_module("arena.store.database").empty_database()
+    _warm_up()
     workers = _module_at(Path(__file__).with_name("forked_workers.py"))
     gc.freeze()
     pipes, arguments, folder, environment = _serve(int(sys.argv[1]))
@@ -138,7 +165,10 @@ def _main():
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
-    sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
+    tempfile.tempdir = None
+    if plugins := environment.get("PYTHONPATH"):
+        sys.path[:0] = plugins.split(os.pathsep)
+        import_module("arena.games.registry")._entry_points().update(_games_in(plugins))
     if sys.platform == "linux":
         workers.install()
     sys.argv[:] = ["arena", *arguments]

@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+from copy import copy
 
 import typer
 
@@ -100,6 +101,16 @@ def _prepare_store() -> None:
     connection.on_long_wait = say
 
 
+def _only(first_word: list[str]) -> typer.Typer:
+    """typer builds every command that it knows, which takes longer than most of them run."""
+    narrowed = copy(app)
+    named = [
+        each for each in app.registered_commands if each.callback and [each.callback.__name__] == first_word
+    ]
+    narrowed.registered_commands = named or app.registered_commands
+    return narrowed
+
+
 def main() -> None:
     # A shell ignores SIGINT for a background job, but whoever sends one means it. nohup is respected.
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -110,7 +121,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         games.mount_game_commands(app, sys.argv[1:2])
-        app(prog_name="arena")
+        _only(sys.argv[1:2])(prog_name="arena")
     except ArenaError as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -41,7 +41,7 @@ def open_if_there(path: Path) -> Iterator[Store]:
     """For looking things up before a run is sure to start: no file reads as an empty database."""
     if _is_blank(path):
         with closing(sqlite3.connect(":memory:")) as connection:
-            connection.executescript(empty_database())
+            connection.executescript("".join(empty_database()))
             yield Store(connection, path)
     else:
         with open_store(path) as store:
@@ -49,13 +49,13 @@ def open_if_there(path: Path) -> Iterator[Store]:
 
 
 @cache
-def empty_database() -> str:
+def empty_database() -> list[str]:
     """As SQL. It is made once, since migrating takes longer than a short run plays."""
     with closing(sqlite3.connect(":memory:")) as connection:
-        _migrate(Store(connection, Path()))
-        return "".join(
-            f"{sql};" for (sql,) in connection.execute("SELECT sql FROM sqlite_master WHERE sql != ''")
-        )
+        with (store := Store(connection, Path())).writing():
+            migrations.apply(store)
+        _begin, *statements, _commit = connection.iterdump()
+        return statements
 
 
 def _is_blank(path: Path) -> bool:
@@ -120,6 +120,8 @@ def _prepared(connection: sqlite3.Connection, path: Path, create: bool) -> Itera
 
 def _migrate(store: Store) -> None:
     with store.writing():
+        for statement in () if store.table_names() else empty_database():
+            store.execute(statement)
         migrations.apply(store)
         refresh_all_ratings(store)  # Here, so that no migration depends on how today's code rates.
         store.execute(f"PRAGMA application_id = {APPLICATION_ID}")
