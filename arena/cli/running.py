@@ -204,7 +204,7 @@ def _show_result(result: "arena.TournamentResult", db: Path) -> None:
     if len(result.leaderboards) > 1:
         parts.append(places_table(result.leaderboards))
     if result.faults:
-        parts.append(fault_summary(result.faults, db_flag(db)))
+        parts.append(fault_summary(result.faults, db_flag(db), result.leaderboards[0].labels))
     new = counted(result.new_matches, "new match", "new matches")
     parts.append(f"Tournament {result.id}: {new}; {result.rated_in_all:,} rated in all.")
     show("\n\n".join(parts))

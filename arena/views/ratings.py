@@ -1,6 +1,6 @@
 """Leaderboards and faults, for the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from math import ceil, floor
 from statistics import fmean
@@ -143,9 +143,9 @@ def places_table(boards: Sequence[Leaderboard]) -> str:
     )
 
 
-def fault_summary(groups: Sequence[FaultGroup], db_flag: str) -> str:
+def fault_summary(groups: Sequence[FaultGroup], db_flag: str, tags: Mapping[Entrant, str]) -> str:
     lines, entrants = ["Faults"], [group.entrant for group in groups]
-    names = dict(zip(entrants, labels_of(entrants), strict=True))
+    names = dict(zip(entrants, labels_of(entrants, tags), strict=True))
     for entrant, grouped in groupby(groups, key=lambda group: group.entrant):
         faults = list(grouped)
         kinds = dict.fromkeys(group.kind for group in faults)

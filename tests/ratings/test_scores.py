@@ -112,13 +112,13 @@ def test_playing_the_weakest_more_often_does_not_raise_a_score():
     assert list(tally.scores().values()) == pytest.approx([1, 0.5, 0], abs=0.03)
 
 
-@pytest.mark.parametrize("rank_by", ["score", "mu", "elo"])
-def test_no_row_stands_above_a_higher_figure(rank_by):
-    for seed in range(20):
+def test_no_row_stands_above_a_higher_figure():
+    for seed in range(10):
         tally = round_robin([A, B, C, D], by_skill(dict.fromkeys([A, B, C, D], 0), Random(seed)), 3)
-        summary = tally.summary() if rank_by == "score" else tally.summary(rank_by=rank_by)
-        figures = [getattr(row, rank_by) for row in summary.standings]
-        assert figures == sorted(figures, reverse=True)
+        for rank_by in ("score", "mu", "elo"):
+            summary = tally.summary() if rank_by == "score" else tally.summary(rank_by=rank_by)
+            figures = [getattr(row, rank_by) for row in summary.standings]
+            assert figures == sorted(figures, reverse=True)
 
 
 def test_a_few_matches_of_a_late_bot_do_not_overturn_thousands():

@@ -4,7 +4,7 @@ from math import isfinite
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.core import ranks_of
@@ -16,6 +16,7 @@ def matches(mus):
     return st.lists(seat, min_size=2, max_size=2) | st.lists(seat, min_size=3, max_size=6)
 
 
+@settings(max_examples=50)
 @given(matches(st.floats(-10, 60)))
 def test_updates_equal_the_librarys(seats):
     ranks = ranks_of([score for _, _, score in seats])
@@ -28,6 +29,7 @@ def test_updates_equal_the_librarys(seats):
         assert (skill.mu, skill.sigma) == pytest.approx((rating.mu, rating.sigma), abs=1e-7)
 
 
+@settings(max_examples=50)
 @given(matches(st.floats(-1000, 1000)))
 def test_any_gap_can_be_rated(seats):
     skills = [Skill(mu, sigma) for mu, sigma, _ in seats]

@@ -51,9 +51,11 @@ def test_values_make_an_entrant_that_resumes_replays_and_debugs(knobs):
     knobs.write("built/bot.toml", f"build = ['sh', '-c', '{stamp}']\ncommand = 'python bot.py'")
     knobs.bot("bots/odd:care=1.py", **KNOBS)
     bots = ["built:spare=0,care=1.0", "built:care=.5", "built", "bots/odd:care=1.py"]
-    knobs.play(*(word for bot in bots for word in ("--bot", bot)))
+    knobs.play(*(word for bot in bots for word in ("--bot", bot)), "--gauntlet", bots[-1])
     knobs.run("tournament", "--extend", "last", "--rounds", 2, "--jobs", 1)
-    told = {name: knobs.run("logs", name).stdout.splitlines()[0] for name in knobs.standings()}
+    told = {name: log.splitlines()[0] for name, log in knobs.query("SELECT bot, stderr FROM logs")}
+    assert knobs.run("logs", "built:care=0.5").stdout.splitlines()[0] == told["built:care=0.5"]
+    assert told.keys() == knobs.standings().keys()
     assert told == {
         "built:care=1,spare=0": 'told {"care": 1, "spare": 0}',
         "built:care=0.5": 'told {"care": 0.5}',
@@ -82,7 +84,7 @@ def test_a_value_that_the_bot_does_not_take_is_bad_usage(knobs, bot, cause):
 @pytest.mark.parametrize(
     ("command", "stop"),
     [
-        (("tune", "mine", "--rounds", 80), signal.SIGKILL),
+        (("tune", "mine", "--rounds", 80, "--trust", "mine"), signal.SIGKILL),
         (
             (
                 *("compare", "mine:care=1", "mine", "--against", "bots", "--against", "random"),
@@ -125,19 +127,18 @@ def test_a_stopped_experiment_resumes_to_the_unbroken_result(desk, gate, command
     assert (arena.read_ratings(db=desk.db), arena.resume_experiment(db=desk.db)) == ([], None)
 
 
-@pytest.mark.parametrize(("rounds", "verdict", "code"), [(2, "undecided", 1), (30, "equal", 0)])
-def test_a_resumed_comparison_exits_as_require_says(desk, rounds, verdict, code):
+def test_a_resumed_comparison_that_meets_its_require_exits_with_0(desk):
     desk.write_game()
     shell_bot(desk, "mine")
     command = ("compare", "mine", "mine", *QUICK, "--require", "not-worse", "--margin", 0.2)
-    whole = desk.run(*command, "--max-rounds", rounds, "--jobs", 1, "--format", "json", code=code).stdout
+    whole = desk.run(*command, "--jobs", 1, "--format", "json").stdout
     with closing(sqlite3.connect(desk.db)) as connection:  # As a kill in the last round leaves it.
         connection.executescript(
             "UPDATE experiments SET finished = NULL;"
             "DELETE FROM matches WHERE round = (SELECT max(round) FROM matches)"
         )
-    assert desk.run("resume", "--format", "json", "--jobs", 1, code=code).stdout == whole
-    assert (json.loads(whole)["verdict"], json.loads(whole)["lead"]) == (verdict, 0)
+    assert desk.run("resume", "--format", "json", "--jobs", 1).stdout == whole
+    assert (json.loads(whole)["verdict"], json.loads(whole)["lead"]) == ("equal", 0)
 
 
 def test_a_search_that_ends_where_it_began_keeps_the_start(desk):

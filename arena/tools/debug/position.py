@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.core import Game, Seat
 from arena.core.narration import NarratedStep, Narrator
 from arena.core.referee import Question
-from arena.records.matches import Match, labels_of
+from arena.records.matches import Match
 from arena.records.replay import replay
 
 
@@ -34,5 +34,5 @@ def position_at(game: Game, match: Match, seat: Seat, request_id: int) -> Positi
         if (whom, question.id) == (seat, request_id):
             found.append(Position([*steps], question, choice, applied))
 
-    replay(game, match, Narrator(game, labels_of(match.entrants), seat, see), look)
+    replay(game, match, Narrator(game, match.names, seat, see), look)
     return found[0]

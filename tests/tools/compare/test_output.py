@@ -34,6 +34,12 @@ def test_no_score_is_told_before_a_deal_is_over():
     assert "%" not in told(verdict="undecided", matches=0, rounds=0)
 
 
+@pytest.mark.parametrize(("require", "passing"), [("better", ["better"]), ("not-worse", ["better", "equal"])])
+def test_an_undecided_comparison_meets_no_requirement(require, passing):
+    verdicts = ("better", "equal", "worse", "undecided")
+    assert [each for each in verdicts if replace(BETTER, verdict=each, require=require).passed] == passing
+
+
 def test_the_lead_stands_beside_the_verdict_and_says_what_it_leaves_out():
     lead = {"lead": -2.5, "lead_interval": (-4.01, -0.99)}
     assert "is -2.5 of the game's points a match (95% range -4.1 to -0.9)." in told(**lead)

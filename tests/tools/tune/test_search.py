@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 import trio
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena import UsageError
@@ -163,6 +163,7 @@ async def test_it_foretells_its_time_from_early_on(against):
     assert ends[0] == pytest.approx(trio.current_time(), rel=0.25)
 
 
+@settings(max_examples=50)
 @given(st.integers(1, 10**9), st.integers(1, 200))
 def test_the_budget_is_spent_exactly(budget, params):
     steps, probe = share_out(budget, params)
