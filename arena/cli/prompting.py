@@ -4,21 +4,21 @@ import os
 import re
 import sys
 import unicodedata
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from rich.cells import cell_len
 
 from arena.cli.console import show
-from arena.core import Action, Event, Game, Scene
+from arena.core import Event, Game, Scene
 from arena.core.errors import ArenaError
 from arena.core.narration import NarratedStep
 from arena.core.referee import Question
 from arena.core.text import printable
 from arena.records.matches import Fault, Match
 from arena.tools.play.hints import Hint, hint_text
-from arena.tools.play.run import TakeBack
+from arena.tools.play.plan import Plan, TakeBack
+from arena.tools.play.run import Left
 from arena.views.matches import guide_text, result_line
 from arena.views.moments import passing_moments
 from arena.views.scenes import Look, legend, scene_text
@@ -30,10 +30,6 @@ _HOW = "Type a choice's number or words. ? explains cards, t draws the table, q 
 _HELPS = "hint asks a judge for the best moves, and undo takes your last move back."
 
 
-class Left(BaseException):
-    """The person quit, or the input ended. Not an Exception, so that it is never taken for a game's error."""
-
-
 class TerminalPerson:
     def __init__(self, game: Game, names: Sequence[str], seat: int) -> None:
         self._game = game
@@ -43,8 +39,7 @@ class TerminalPerson:
         self._step: NarratedStep | None = None
         self._news: list[Event] = []  # Since the table was last drawn.
         self._said = ""  # All that could have told what a card does.
-        self._plan: deque[Action] = deque()  # The rest of a shortcut.
-        self._followed: set[int] = set()  # The requests that a shortcut answered, after its first.
+        self._plan = Plan()
         self._offered: dict[str, int] = {}  # By decision, the request at which its shortcuts get a menu.
         if sys.stdin and sys.stdin.isatty():
             with suppress(ImportError):
@@ -66,11 +61,8 @@ class TerminalPerson:
 
     def choose(self, question: Question, hint: Callable[[], Hint]) -> int:
         request_id, decision, view, _, legal = question
-        if self._plan and self._plan[0] in legal:
-            self._followed.add(request_id)
-            return legal.index(self._plan.popleft())
-        self._plan.clear()
-        self._followed.discard(request_id)
+        if (planned := self._plan.answer(question)) is not None:
+            return planned
         scene = self._game.draw(view, self._news, self._names)
         self._news = []
         shortcuts = self._game.shortcuts(decision, view)
@@ -83,13 +75,13 @@ class TerminalPerson:
         if shortcuts and self._offered.setdefault(decision, request_id) == request_id:
             chosen = ask("How do you want to start?", [*labels, "Choose step by step"], numbered=False)
             if chosen < len(shortcuts):
-                return self._follow(shortcuts[chosen].actions, legal)
+                return self._plan.follow(shortcuts[chosen], legal)
         self._said += "\n".join(choices)
         # The board comes last, so that a long list of cards does not push it off the screen.
         self._explain({about: names for about, names in legend(scene).items() if about not in self._said})
         self._draw(scene)
         chosen = ask(self._game.describe_decision(decision, view), [*choices, *labels], numbered=True)
-        return chosen if chosen < len(legal) else self._follow(shortcuts[chosen - len(legal)].actions, legal)
+        return chosen if chosen < len(legal) else self._plan.follow(shortcuts[chosen - len(legal)], legal)
 
     def hear_of(self, fault: Fault) -> None:
         sequel = (
@@ -102,16 +94,13 @@ class TerminalPerson:
             self._draw(self._game.draw(self._step.view, self._news, self._names))
         show(result_line(self._names, match.ranks, match.scores, match.faults, you=self._seat))
 
-    def _follow(self, actions: Sequence[Action], legal: Sequence[Action]) -> int:
-        self._plan.extend(actions)
-        return legal.index(self._plan.popleft())
-
     def _tell(self, lines: Sequence[str]) -> None:
         if lines:
             self._said += "\n".join(lines)
             show(wrapped("\n".join(lines)))
 
-    def _draw(self, scene: Scene) -> None:
+    def _draw(self, scene: Scene, *, whole: bool = False) -> None:
+        scene = scene._replace(rows=tuple(row for row in scene.rows if whole or not row.aside))
         print(f"\n{scene_text(scene, self._look)}\n")
 
     def _explain(self, pieces: Mapping[str, Sequence[str]]) -> None:
@@ -121,10 +110,10 @@ class TerminalPerson:
             show("\nWhat the cards do:\n" + wrapped("\n".join(lines), 2))
 
     def _take_back(self, request_id: int) -> None:
-        """Raises TakeBack, if there is a move to take back. A shortcut counts as one."""
-        if earlier := set(range(1, request_id)) - self._followed:
+        """Raises TakeBack, if there is a move to take back."""
+        if last := self._plan.last_move(request_id):
             show("Your last move is taken back.")
-            raise TakeBack(max(earlier))
+            raise TakeBack(last)
         show("You have made no move yet.")
 
     def _ask(
@@ -149,7 +138,7 @@ class TerminalPerson:
                 except ArenaError as error:  # The match goes on without it.
                     show(wrapped(f"There is no hint: {error}"))
             elif typed in ("t", "table"):
-                self._draw(scene)
+                self._draw(scene, whole=True)
                 show(menu)
             elif len(fitting := fitting_choices(typed, choices)) == 1:
                 [(number, text)] = fitting.items()

@@ -10,7 +10,7 @@ from arena.core.chance import Chance, RandomChance
 from arena.core.encoding import Encoding
 from arena.core.errors import ArenaError
 from arena.core.events import EventLog
-from arena.core.scene import Scene, in_words, plain_scene
+from arena.core.scene import Piece, Scene, in_words, plain_scene
 from arena.core.values import Action, Event, Seat, View
 
 
@@ -182,6 +182,17 @@ class Game(ABC):
     def shortcuts(self, decision: str, view: View) -> Sequence[Shortcut]:
         """Ready-made answers that start with this decision."""
         return ()
+
+    def keys(self, decision: str, action: Action, view: View) -> Sequence[str | Piece]:
+        """The keys of the pieces that a person touches, in any order, for this action. Empty: it is a button.
+
+        A whole Piece is one that `draw` does not show. It is laid out beside the table.
+        """
+        return ()
+
+    def view_after(self, view: View, event: Event) -> View | None:
+        """A view to draw in the middle of a step: this one, changed by the event. None: no picture."""
+        return None
 
     def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         """The table as this view shows it, just after `events`."""

@@ -21,6 +21,7 @@ class Piece(NamedTuple):
     badge: str = ""  # A few characters of news, such as "+21" or "MIX!".
     mark: Mark = "none"
     help: str = ""  # What it does, in a sentence.
+    key: str = ""  # Its name in `Game.keys`. Pieces that are as good as each other share one.
 
 
 class Row(NamedTuple):
@@ -32,6 +33,7 @@ class Row(NamedTuple):
     seat: Seat | None = None  # Whose row it is.
     aligned: bool = False
     ground: Literal["plain", "street", "felt"] = "plain"
+    aside: bool = False  # Only for looking up, so it is drawn small, and in the terminal on request.
 
 
 class Scene(NamedTuple):

@@ -33,8 +33,6 @@ from arena.league.standings import Standings
 from arena.league.state import League
 from arena.league.watcher import Watcher
 from arena.league.web.app import make_app
-from arena.league.web.connections import address_of, listen, serve_connections
-from arena.league.web.guard import Guard, trusted_hosts
 from arena.league.web.replays import Replays
 from arena.records.settings import Say, Settings, make_settings
 from arena.store.database import Store, check_destination, open_if_there, open_store
@@ -49,6 +47,8 @@ from arena.store.league.leagues import (
 from arena.store.league.members import member_names
 from arena.store.league.submissions import SubmissionRecord, first_submissions, submissions_with
 from arena.tools.tournament.live import refuse_gone, typed_folders
+from arena.views.web.connections import address_of, listen, serve_connections
+from arena.views.web.guard import Guard, trusted_hosts
 
 _LOOK_INTERVAL = 0.1
 _ANY_LEAGUE = 0  # No tournament has this number, so its lock is free to mean "a server uses this database".

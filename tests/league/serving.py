@@ -15,7 +15,7 @@ MOST_CONNECTIONS = 50
 
 # The server loads the game, and with it these lines. Bots of one strength would play 6,000 matches each.
 _SMALL_SCALE = f"""
-if connections := sys.modules.get("arena.league.web.connections"):
+if connections := sys.modules.get("arena.views.web.connections"):
     connections._MOST_CONNECTIONS = {MOST_CONNECTIONS}
 if matchmaker := sys.modules.get("arena.league.matchmaker"):
     matchmaker.Rest.__new__.__defaults__ = tuple(matchmaker.Rest(fewest=150, most=150))

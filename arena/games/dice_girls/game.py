@@ -14,6 +14,7 @@ from arena.core import (
     Game,
     GameInfo,
     Option,
+    Piece,
     Scene,
     Shortcut,
     State,
@@ -133,6 +134,12 @@ class DiceGirls(Game):
             free = [card for card in self._strongest_first if card not in picked]
             plans = {"Fill the teams with the strongest cards left": free[: PICKS - len(picked)]}
         return [Shortcut(label, [{"card": card} for card in plan]) for label, plan in plans.items()]
+
+    def keys(self, decision: str, action: Action, view: View) -> Sequence[str | Piece]:
+        return picture.keys(self.setup["deck"], decision, action, view)
+
+    def view_after(self, view: View, event: Event) -> View | None:
+        return picture.view_after(view, event)
 
     def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         return picture.draw(self.setup["deck"], view, events, names)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.core import Event, Piece, Row, Scene, Seat, View
+from arena.core import Action, Event, Piece, Row, Scene, Seat, View
 from arena.core.scene import Tone
 from arena.core.text import counted
-from arena.games.dice_girls.cards import CARDS_PLAYED, FACE_UP, HAND_SIZE, TEAMS
+from arena.games.dice_girls.cards import CARDS_PLAYED, FACE_UP, HAND_SIZE, TEAMS, without
 from arena.games.dice_girls.presentation import Deck, icon_words, mix_numbers
 
 _TONES: Mapping[str, Tone] = {"Cute": "pink", "Cool": "blue", "Passion": "orange"}
@@ -19,7 +19,11 @@ def draw(deck: Deck, view: View, events: Sequence[Event], names: Sequence[str]) 
     if "teams" in view and not any(view["hands"]):
         return _between_sets(deck, view, names)
     if view.get("pack"):
-        pack = Row("Pack", tuple(_card(deck, card) for card in view["pack"]), ground="felt")
+        pack = Row(
+            "Pack",
+            tuple(_card(deck, card, _key("draft", view["seat"], card)) for card in view["pack"]),
+            ground="felt",
+        )
         return Scene("Dice Girls: the draft", (pack, *_hands(deck, view, names)))
     news = _news(events)
     if view["resolving"]:
@@ -29,7 +33,11 @@ def draw(deck: Deck, view: View, events: Sequence[Event], names: Sequence[str]) 
     if "teams" not in view:
         return Scene("Dice Girls", tuple(rows))
     for seat, used in enumerate(view["used"]):
-        rows += [_team(deck, view, seat, team, names) for team in range(TEAMS) if team not in used]
+        rows += [
+            _team(deck, view, seat, team, names)._replace(aside=True)
+            for team in range(TEAMS)
+            if team not in used
+        ]
     return Scene(f"Dice Girls: set {view['set'] + 1} of {TEAMS}", (_scores(view, names), *rows))
 
 
@@ -40,6 +48,43 @@ def draw_event(deck: Deck, event: Event, names: Sequence[str]) -> Scene | None:
     rows = _table(deck, event["table"], {}, names)
     totals = tuple(Piece("token", str(pips), name) for name, pips in zip(names, event["total"], strict=True))
     return Scene(f"Dice Girls: the end of set {event['set'] + 1}", (*rows, Row("Pips so far", totals)))
+
+
+def keys(deck: Deck, decision: str, action: Action, view: View) -> list[str | Piece]:
+    if decision == "team":
+        return [f"team {action['team']}"]
+    if decision == "target":
+        return [_key("table", action["seat"], action["card"])]
+    key = _key(decision, view["seat"], action["card"])
+    return [_card(deck, action["card"], key) if decision == "pick" else key]
+
+
+def view_after(view: View, event: Event) -> View | None:
+    """The table after one event of a card's play, so that a chain can be followed."""
+    if event["type"] not in ("play", "mix") and "dice" not in event:
+        return None
+    table, hands = [list(row) for row in view["table"]], list(view["hands"])
+
+    def change(place: Mapping[str, Any], gone: Sequence[int], come: Sequence[int]) -> None:
+        row = table[place["seat"]]
+        index = [played["card"] for played in row].index(place["card"])
+        row[index] = {**row[index], "dice": sorted([*without(tuple(row[index]["dice"]), gone), *come])}
+
+    if event["type"] == "play":
+        hands[event["seat"]] = hand = list(hands[event["seat"]])
+        hand.remove(event["card"] if event["card"] in hand else None)
+        table[event["seat"]].append({"card": event["card"], "dice": ()})
+    elif event["type"] in ("roll", "add"):
+        change(event, (), event["dice"])
+    elif "dice" in event:
+        change(event, event["dice"], event.get("new", ()))
+        if "to" in event:
+            change(event["to"], (), event["dice"])
+    return {**view, "table": table, "hands": hands, "resolving": None}
+
+
+def _key(place: str, seat: Seat | None, card: int | None) -> str:
+    return f"{place} {seat} {card}"
 
 
 def _between_sets(deck: Deck, view: View, names: Sequence[str]) -> Scene:
@@ -68,7 +113,8 @@ def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -
         pieces = []
         for played in row:
             badge = news.get((seat, played["card"]), "")
-            piece = _card(deck, played["card"], on_table=True)._replace(dice=tuple(played["dice"]))
+            piece = _card(deck, played["card"], _key("table", seat, played["card"]), on_table=True)
+            piece = piece._replace(dice=tuple(played["dice"]))
             pieces.append(piece._replace(badge=badge, mark="lit") if badge else piece)
         pieces += [_GAP] * (CARDS_PLAYED - len(pieces))
         yield Row(f"{names[seat]}: table", tuple(pieces), counted(_pips(row), "pip"), seat, ground="felt")
@@ -77,13 +123,16 @@ def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -
 def _hands(deck: Deck, view: View, names: Sequence[str]) -> Iterator[Row]:
     for seat, hand in enumerate(view["hands"]):
         note = f"team {view['used'][seat][-1] + 1}" if "used" in view else ""
-        yield Row(f"{names[seat]}: hand", tuple(_card(deck, card) for card in hand), note, seat)
+        pieces = tuple(_card(deck, card, _key("play", seat, card)) for card in hand)
+        yield Row(f"{names[seat]}: hand", pieces, note, seat)
 
 
 def _team(deck: Deck, view: View, seat: Seat, team: int, names: Sequence[str]) -> Row:
     used, pieces = view["used"][seat], []
+    is_building = len(view["teams"][seat][-1]) < HAND_SIZE
     for place, card in enumerate(view["teams"][seat][team]):
-        piece = _card(deck, card)
+        key = _key("pick", seat, card) if is_building else f"team {team}"
+        piece = _card(deck, card, key if seat == view["seat"] else "")
         if team in used:
             piece = piece._replace(mark="spent")
         elif card is not None and place >= FACE_UP:
@@ -94,7 +143,7 @@ def _team(deck: Deck, view: View, seat: Seat, team: int, names: Sequence[str]) -
     return Row(f"{names[seat]}: team {team + 1}", tuple(pieces), note, seat)
 
 
-def _card(deck: Deck, card_id: int | None, on_table: bool = False) -> Piece:
+def _card(deck: Deck, card_id: int | None, key: str, on_table: bool = False) -> Piece:
     if card_id is None:
         return _BACK
     card = deck[card_id]
@@ -103,7 +152,7 @@ def _card(deck: Deck, card_id: int | None, on_table: bool = False) -> Piece:
     detail = (mixes and f"MIX {mixes}") if on_table else icon_words(card)
     subtitle = f"{card['attribute']}, {detail}" if detail else card["attribute"]
     help_ = f"{card['text']} (Icon: {icon_words(card)}.)"
-    return Piece("card", card["name"], subtitle, _TONES[card["attribute"]], help=help_)
+    return Piece("card", card["name"], subtitle, _TONES[card["attribute"]], help=help_, key=key)
 
 
 def _news(events: Sequence[Event]) -> dict[tuple[Seat, int], str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from arena.core import Action, Chance, Encoding, Event, EventLog, Game, GameInfo, Scene, Variant, View
+from arena.core import Action, Chance, Encoding, Event, EventLog, Game, GameInfo, Piece, Scene, Variant, View
 from arena.games.dicy_cards import presentation
 from arena.games.dicy_cards.cards import CARDS, HAND_SIZE, ROUND_LIMIT, TARGET_SCORE, VARIANT_CARDS
 from arena.games.dicy_cards.choices import mask_of, names_in
@@ -96,6 +96,12 @@ class DicyCards(Game):
 
     def describe_action(self, decision: str, action: Action, view: View) -> str:
         return presentation.describe_action(decision, action, view)
+
+    def keys(self, decision: str, action: Action, view: View) -> Sequence[str | Piece]:
+        return presentation.keys(decision, action, view)
+
+    def view_after(self, view: View, event: Event) -> View | None:
+        return presentation.view_after(view, event)
 
     def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         return presentation.draw(view, events, names)

@@ -9,6 +9,7 @@ from arena.games.dicy_cards.cards import CARDS, DICE_COUNT, TARGET_SCORE, Effect
 
 _TONES: dict[Effect | None, Tone] = {None: "green", "freeze": "purple", "thaw": "orange"}
 _CARD_NEWS = {"spend": "spent", "freeze": "froze", "thaw": "thawed"}
+_BETWEEN_TURNS = "between turns"  # A phase that is only drawn.
 GUIDE = {
     "The race": f"The round in which someone reaches {TARGET_SCORE} points is the last. The most points win, "
     "and then the most active cards.",
@@ -77,7 +78,7 @@ def draw(view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         stage = f"finished after {counted(view['round'], 'round')}"
     else:
         stage = f"round {view['round']}" + (", the last" if max(view["scores"]) >= TARGET_SCORE else "")
-    dice = tuple(Piece("die", dice=(face,)) for face in view["dice"])
+    dice = tuple(Piece("die", dice=(face,), key=f"die {face}") for face in view["dice"])
     rows = [Row("Dice", dice, _dice_note(view, names), ground="felt")]
     for seat, name in enumerate(names):
         news = _news(seat, events)
@@ -86,6 +87,25 @@ def draw(view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         note = counted(view["scores"][seat], "point") + (", skipped" if skipped else "")
         rows.append(Row(name, cards, note, seat, aligned=True))
     return Scene(f"Dicy Cards: {stage}", tuple(rows))
+
+
+def keys(decision: str, action: Action, view: View) -> list[str]:
+    dice = action.get("dice", ())
+    if action.get("do") == "score":
+        dice = CARDS[action["card"]].take(tuple(view["dice"]))
+    cards = [f"{view['seat']} {action['card']}"] if "card" in action else []
+    return [*(f"die {face}" for face in dice), *cards]
+
+
+def view_after(view: View, event: Event) -> View | None:
+    """A turn's end, with its dice still on the table."""
+    kind = event["type"]
+    if kind not in ("score", "skip", "freeze", "thaw"):
+        return None
+    seat, scores, active = event["seat"], list(view["scores"]), list(view["active"])
+    scores[seat] = event.get("total", scores[seat])
+    active[seat] = view["cards"] if kind == "skip" else sorted({*active[seat]} ^ {event["card"]})
+    return {**view, "scores": scores, "active": active, "phase": _BETWEEN_TURNS, "affected": ()}
 
 
 def _faces(dice: Iterable[int]) -> str:
@@ -109,6 +129,8 @@ def _describe_finish(event: Event, names: Sequence[str]) -> str:
 def _dice_note(view: View, names: Sequence[str]) -> str:
     if view["phase"] == "over":
         return "the last roll"
+    if view["phase"] == _BETWEEN_TURNS:
+        return f"as {names[view['turn']]} left them"
     if view["affected"]:
         return f"{names[view['affected'][0]]} must {view['phase']} a card"
     if view["phase"] == "reroll":
@@ -140,4 +162,13 @@ def _card(name: str, seat: Seat, view: View, badge: str) -> Piece:
         subtitle, mark = (f"worth {points}", "lit") if points else ("no score", "none")
     else:
         subtitle = "active"
-    return Piece("card", name, subtitle, _TONES[card.effect], badge=badge, mark=mark, help=card.text)
+    return Piece(
+        "card",
+        name,
+        subtitle,
+        _TONES[card.effect],
+        badge=badge,
+        mark=mark,
+        help=card.text,
+        key=f"{seat} {name}",
+    )

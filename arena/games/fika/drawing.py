@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from arena.core import Event, Piece, Row, Scene, Seat, View
+from arena.core import Action, Event, Piece, Row, Scene, Seat, View
 from arena.core.scene import Tone
 from arena.games.fika.cards import CARDS_A_SEAT, NUMBER, SLOTS, SUIT, SUITS, Card
 from arena.games.fika.scoring import CafeScore, score_round
@@ -38,6 +38,33 @@ def draw(view: View, names: Sequence[str]) -> Scene:
     return Scene(f"FIKA, round {view['round']}{ranking}", tuple(rows))
 
 
+def keys(decision: str, action: Action, view: View) -> list[str]:
+    seat = view["seat"]
+    if decision in ("play", "put_back"):
+        return [action["card"]]
+    cafe = action.get("cafe", seat)
+    match action.get("do", decision):
+        case "place" | "across":
+            return [_slot_key(cafe, action["slot"])]
+        case "supply":
+            return [action["card"], _slot_key(cafe, action["slot"])]
+        case "peek":
+            return [GROUP_NAMES[action["group"]]]
+        case "trade":
+            slots = sorted({*action["take"], *(each["slot"] for each in action["put"])})
+            return [*(_slot_key(cafe, slot) for slot in slots), *(each["card"] for each in action["put"])]
+        case "group":
+            only_turns = view["groups"][action["group"]]["slot"] == action["slot"]
+            return [GROUP_NAMES[action["group"]], *[f"space {action['slot']}"] * (not only_turns)]
+        case "swap":
+            return [_slot_key(cafe, slot) for slot in action["slots"]]
+    return []
+
+
+def _slot_key(cafe: Seat, slot: int) -> str:
+    return f"cafe {cafe} slot {slot}"
+
+
 def draw_round_end(event: Event, names: Sequence[str], viewer: Seat | None = None) -> Scene:
     near = viewer or 0
     tips = [
@@ -68,7 +95,9 @@ def _count(count: int, noun: str) -> str:
 
 
 def _card(card: Card) -> Piece:
-    return Piece("card", str(NUMBER[card]), SUIT[card], cast(Tone, SUIT[card]), help=card_help(card))
+    return Piece(
+        "card", str(NUMBER[card]), SUIT[card], cast(Tone, SUIT[card]), help=card_help(card), key=card
+    )
 
 
 def _hand(view: View, seat: Seat, names: Sequence[str]) -> Row:
@@ -99,13 +128,16 @@ def _other_hand(view: View, seat: Seat) -> list[Piece]:
 def _street(table: Mapping[str, Any], near: Seat, names: Sequence[str]) -> list[Row]:
     """Both cafes as they would score now, and the groups between them."""
     scores = score_round(table["cafes"], table["groups"], table["suit_order"] or SUITS).cafes
-    spaces = [Piece("gap", str(slot)) for slot in SLOTS]
+    spaces = [Piece("gap", str(slot), key=f"space {slot}") for slot in SLOTS]
     for index, group in enumerate(table["groups"]):
         if group["slot"] is not None:
             spaces[group["slot"]] = _group(index, group, near)
 
     def cafe(seat: Seat) -> Row:
-        pieces = tuple(_slot(card, slot, scores[seat]) for slot, card in enumerate(table["cafes"][seat]))
+        pieces = tuple(
+            _slot(card, slot, scores[seat])._replace(key=_slot_key(seat, slot))
+            for slot, card in enumerate(table["cafes"][seat])
+        )
         note = _count(scores[seat].coins, "coin") + (", finished" if table.get("finished") == seat else "")
         return Row(f"{names[seat]}: cafe", pieces, note, seat, aligned=True)
 
@@ -130,7 +162,8 @@ def _group(index: int, group: Group, near: Seat) -> Piece:
     """On the street, the title gives the cups toward the cafe above and the one below."""
     hidden = card_name(group["card"]) if group["card"] else ""
     about = GROUP_HELP + (f" This one hides {hidden}." if hidden else "")
+    name = GROUP_NAMES[index]
     if group["slot"] is None:
-        return Piece("token", GROUP_NAMES[index], hidden or "face down", "orange", help=about)
+        return Piece("token", name, hidden or "face down", "orange", help=about, key=name)
     cups = "↑2 ↓3" if group["triple"] == near else "↑3 ↓2"
-    return Piece("token", cups, GROUP_NAMES[index], "orange", badge=hidden, help=about)
+    return Piece("token", cups, name, "orange", badge=hidden, help=about, key=name)

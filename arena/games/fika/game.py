@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from arena.core import Action, Chance, Encoding, Event, EventLog, Game, GameInfo, Scene, Variant, View
+from arena.core import Action, Chance, Encoding, Event, EventLog, Game, GameInfo, Piece, Scene, Variant, View
 from arena.games.fika import drawing, words
 from arena.games.fika.board import NO_CARD, Board
 from arena.games.fika.cards import CARDS, filled_slots
@@ -75,6 +75,9 @@ class Fika(Game):
 
     def describe_action(self, decision: str, action: Action, view: View) -> str:
         return words.describe_action(decision, action, view)
+
+    def keys(self, decision: str, action: Action, view: View) -> Sequence[str | Piece]:
+        return drawing.keys(decision, action, view)
 
     def draw(self, view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         return drawing.draw(view, names)

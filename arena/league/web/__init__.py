@@ -1,1 +1,1 @@
-"""The league's web server: its connections, routes and pages."""
+"""The league's web server: its routes and pages."""

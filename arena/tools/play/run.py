@@ -1,15 +1,16 @@
-"""One match between a person and bots. It stores nothing and leaves nothing."""
+"""One match between a person and bots. Unless it is to be stored, it leaves nothing."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from arena.core import Game, Outcome, Seat, UsageError
-from arena.core.identity import Deal
+from arena.core.identity import Deal, digest
 from arena.core.narration import NarratedStep, Narrator
 from arena.core.referee import Question, Referee
 from arena.core.text import counted
 from arena.engine.entrants.preparation import open_finder, seat_bots
+from arena.engine.entrants.roster import Roster
 from arena.games.registry import open_game
 from arena.hosting.process.containment.supervisor import Supervisor
 from arena.hosting.process.host import Host
@@ -18,22 +19,23 @@ from arena.hosting.trust import trust_of
 from arena.records.matches import Entrant, Fault, Match, Table, labels_of, match_id
 from arena.records.reference import parse_reference
 from arena.records.settings import Settings
-from arena.store.database import open_store
-from arena.store.matches import find_match
+from arena.store.bots import save_bot
+from arena.store.database import check_destination, open_store
+from arena.store.matches import find_match, save_matches
+from arena.store.tournaments import save_table
 from arena.tools.blame import blaming_game
 from arena.tools.debug.position import position_at
 from arena.tools.debug.run import as_confined
 from arena.tools.play.hints import Adviser, Hint, open_adviser
+from arena.tools.play.plan import TakeBack
 
 _PERSON = "Human"  # Not "you": games tell their events in the third person.
-_DEFAULT_RIVAL = "greedy"
+_PERSONS_VERSION = "person"  # No bot's version starts so, as those are hexadecimal.
+DEFAULT_RIVAL = "greedy"
 
 
-class TakeBack(Exception):
-    """The person wants to be asked one of their earlier questions again."""
-
-    def __init__(self, request_id: int) -> None:
-        self.request_id = request_id
+class Left(BaseException):
+    """The person quit, or the input ended. Not an Exception, so that it is never taken for a game's error."""
 
 
 class Person(Protocol):
@@ -45,7 +47,7 @@ class Person(Protocol):
     def see(self, step: NarratedStep) -> None: ...
 
     def choose(self, question: Question, hint: Callable[[], Hint]) -> int:
-        """It may raise TakeBack."""
+        """It may raise TakeBack, or Left."""
 
     def hear_of(self, fault: Fault) -> None: ...
 
@@ -70,15 +72,25 @@ class Opening(NamedTuple):
     settings: Settings
 
 
+def is_person(entrant: Entrant) -> bool:
+    return entrant.version.startswith(_PERSONS_VERSION)
+
+
 def opening_at(reference: str, settings: Settings) -> Opening:
     wanted = parse_reference(reference)
     with open_store(settings.db) as store:
         match = find_match(store, wanted.match)
+    return opening_in(match, wanted.seat_in(match), wanted.request_id, settings)
+
+
+def opening_in(match: Match, seat: Seat, request_id: int, settings: Settings) -> Opening:
+    with open_store(settings.db) as store:
         settings = as_confined(store, match, settings)
-    seat = wanted.seat_in(match)
     with blaming_game(match.table):
-        before = position_at(open_game(match.table), match, seat, wanted.request_id).choices_before
-    rivals = [str(entrant) for other, entrant in enumerate(match.entrants) if other != seat]
+        before = position_at(open_game(match.table), match, seat, request_id).choices_before
+    # The bot that gives up its seat takes any that a person had.
+    bots = [match.entrants[seat] if is_person(entrant) else entrant for entrant in match.entrants]
+    rivals = [str(entrant) for other, entrant in enumerate(bots) if other != seat]
     return Opening(
         match.table, seat, rivals, Past(match.deal, match.choices[:before], match.faults), settings
     )
@@ -93,6 +105,7 @@ def play_with_person(
     *,
     past: Past | None = None,
     judge: str | None = None,
+    stored: bool = False,
 ) -> Match:
     """The bots take the other seats in order, and greedy any that are left. `seat_person` gets the names."""
     if seat not in range(table.players):
@@ -103,7 +116,9 @@ def play_with_person(
             f"a table of {table.players} has room for you and {counted(room, 'bot')}, "
             f"not {len(bots)}; name fewer{', or raise --players' * (past is None)}"
         )
-    typed = [*bots, *[_DEFAULT_RIVAL] * (room - len(bots))]
+    if stored:
+        check_destination(settings.db)
+    typed = [*bots, *[DEFAULT_RIVAL] * (room - len(bots))]
     with open_finder(settings) as finder:  # --trust may name a rival or the judge, which start apart.
         named = [finder.find(each).bot for each in (*typed, *filter(None, [judge]))] if settings.trust else []
     places = trust_of(settings, {bot.origin: bot.name for bot in named}).places
@@ -111,7 +126,7 @@ def play_with_person(
     past = past or Past(Deal(settings.seed, table.game, 0))
     with (
         open_adviser(judge, table, past.deal, seat, settings) as adviser,
-        seat_bots(typed, table, settings, "scratch") as (roster, rivals),
+        seat_bots(typed, table, settings, "trial" if stored else "scratch") as (roster, rivals),
         Supervisor() as supervisor,
         blaming_game(table),
         GameWatch().breaking_in(),
@@ -125,7 +140,19 @@ def play_with_person(
             # After a move is taken back, fresh processes hear the match again from its start.
             with Host(table, roster.launches(rivals, table), settings.limits, supervisor) as host:
                 if match := session.play(host):
+                    if stored:
+                        _store(match, roster, settings)
+                    session.person.finish(match)
                     return match
+
+
+def _store(match: Match, roster: Roster, settings: Settings) -> None:
+    with open_store(settings.db, create=True) as store, store.writing():
+        save_table(store, match.table)
+        for entrant in match.entrants:
+            if not is_person(entrant):
+                save_bot(store, roster.bots[entrant])
+        save_matches(store, [match])
 
 
 @dataclass
@@ -188,17 +215,27 @@ class _Session:
                     kept = referee.choices[: reached[wish.request_id - 1]]
                     self.past, self.past_is_news = Past(deal, kept, [*faults.values()]), False
                     return None
+            for seat in again:  # A note is of the bot's own answer.
+                if seat in answers and answers[seat] != again[seat]:
+                    host.notes.pop((seat, referee.asked[seat] + 1), None)
             referee.answer(again or answers)
             tell(old=bool(again))
         outcome = host.end(referee)
-        match = self._record(referee, outcome, [faults[offender] for offender in sorted(referee.offenders)])
-        self.person.finish(match)
-        return match
+        return self._record(
+            referee, host, outcome, [faults[offender] for offender in sorted(referee.offenders)]
+        )
 
-    def _record(self, referee: Referee, outcome: Outcome, faults: Sequence[Fault]) -> Match:
+    def _record(self, referee: Referee, host: Host, outcome: Outcome, faults: Sequence[Fault]) -> Match:
         seed, _, round_ = self.past.deal
+        # A person's moves are their version, so that playing a deal again replaces no other match.
+        entrants = list(self.entrants)
+        entrants[self.seat] = entrants[self.seat]._replace(
+            version=_PERSONS_VERSION + digest(referee.choices)[:10]
+        )
+        thinking = [(round(bot.thinking * 1e6), round(bot.slowest * 1e6)) for bot in host.players]
+        thinking.insert(self.seat, (0, 0))
         return Match(
-            id=match_id(self.table, seed, round_, self.entrants, "match"),
+            id=match_id(self.table, seed, round_, entrants, "match"),
             table=self.table,
             kind="match",
             tournament=None,
@@ -206,11 +243,14 @@ class _Session:
             round=round_,
             lineup="",
             rotation=0,
-            entrants=self.entrants,
+            entrants=entrants,
             ranks=list(outcome.ranks),
             scores=list(outcome.scores),
             asked=referee.asked,
-            thinking=(),
+            thinking=thinking,
             choices=referee.choices,
             faults=faults,
+            details=outcome.details,
+            notes=host.notes,
+            worded=host.worded,
         )

@@ -7,10 +7,10 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from trio.testing import MockClock
 
-from arena.league.web import connections
 from arena.league.web.cache import Cache
-from arena.league.web.connections import Connection, first_to_go, serve_connections
 from arena.league.web.replays import MOST_WAITING, Replays
+from arena.views.web import connections
+from arena.views.web.connections import Connection, first_to_go, serve_connections
 
 
 @pytest.mark.parametrize(("pages", "pause"), [(1, 1), (40, 4), (200, 20)])

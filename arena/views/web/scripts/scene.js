@@ -31,46 +31,53 @@ function drawDie(face) {
 
 const isNumeral = (title) => title.length <= 2 || /^\d+\b.{0,6}$/.test(title);
 
-function drawPiece(piece, fresh) {
+// With `button`, its attributes, the piece can be touched. `where` tells a screen reader where it lies.
+function drawPiece(piece, fresh, button, where) {
   const { shape, title, subtitle, tone, dice, badge, mark, help } = piece;
   const about = [[title, subtitle].filter(Boolean).join(", "), help].filter(Boolean).join(": ");
   const classes = ["piece", shape, `tone-${tone}`, `mark-${mark}`, fresh && "fresh", title.length > 2 && "long"];
   const emblem = mark === "frozen" ? "snow" : `tone-${tone}`;
+  const bare = { back: "hidden card", gap: `empty place ${title}` }[shape] ?? "";
+  const spoken = [`${bare} ${about}`.trim(), dice.length && `showing ${dice.join(" ")}`, badge, where, button?.["data-does"]];
   return html(
-    "div",
+    button ? "button" : "div",
     {
       class: classes.filter(Boolean).join(" "),
       tabindex: help ? 0 : false,
       "data-help": help ? about : false,
-      role: shape === "back" && "img",
-      "aria-label": shape === "back" && "hidden card",
+      role: !button && shape === "back" && "img",
+      "aria-label": button ? spoken.filter(Boolean).join("; ") : shape === "back" && bare,
+      ...button,
     },
     shape === "card" && html("span", { class: "emblem" }, icon(emblem)),
     title && html("b", {}, title),
-    subtitle && html("small", {}, subtitle),
+    subtitle && html("small", {}, subtitle.replaceAll("\u00a0", " ")),
     shape === "card" && help && !dice.length && html("span", { class: "rule" }, help),
     dice.length > 0 && html("span", { class: "dice" }, dice.map(drawDie)),
     badge && html("span", { class: "badge" }, badge),
   );
 }
 
-function drawRow(row, before, columns, small) {
-  const classes = ["row", `ground-${row.ground}`, row.aligned && "aligned", small && "small"];
+function drawRow(row, before, columns, small, touch) {
+  const classes = ["row", `ground-${row.ground}`, row.aligned && "aligned", small && "small", !row.label && "loose"];
   const isFresh = (piece) => Boolean(before) && !before.pieces.includes(piece);
+  const draw = (piece, index) => drawPiece(piece, isFresh(piece), touch(piece, index), row.label);
   return html(
     "div",
     { class: classes.filter(Boolean).join(" "), style: `--columns:${columns}`, "data-seat": row.seat ?? false },
     html("div", { class: "label" }, html("b", {}, row.label), row.note && html("span", {}, row.note)),
-    html("div", { class: "pieces" }, row.pieces.map((piece) => drawPiece(piece, isFresh(piece)))),
+    html("div", { class: "pieces" }, row.pieces.map(draw)),
   );
 }
 
-// What was not in the same row of `previous` is drawn as fresh.
-function drawScene({ title, rows }, previous) {
+// What was not in the same row of `previous` is drawn as fresh. For a person in `seat`, `touch` makes buttons.
+function drawScene({ title, rows }, previous, { seat = -1, touch } = {}) {
   const width = (row) => (row.aligned ? row.pieces.length : Math.min(row.pieces.length, MOST_IN_A_LINE));
   const faces = rows.flatMap((row) => row.pieces).filter(({ shape }) => shape === "card");
   const numerals = faces.length > 0 && faces.every((piece) => isNumeral(piece.title));
-  const isSmall = (row) => rows.length > MOST_ROOMY_ROWS && !numerals && row.ground === "plain";
+  const hasLoose = rows.some(({ label }) => !label);
+  const isMinor = (row) => (seat < 0 ? rows.length > MOST_ROOMY_ROWS : row.seat !== seat && !row.aligned);
+  const isSmall = (row) => row.aside || (!numerals && (hasLoose || (isMinor(row) && row.ground === "plain")));
   const peers = (row) => rows.filter((other) => isSmall(other) === isSmall(row) && other.aligned === row.aligned);
   const columns = (row) => Math.max(...peers(row).map(width), FEWEST_COLUMNS);
   const before = (row) => previous?.rows.find(({ label }) => label === row.label);
@@ -78,6 +85,6 @@ function drawScene({ title, rows }, previous) {
     "div",
     { class: numerals ? "scene numerals" : "scene worded" },
     html("h2", {}, title),
-    rows.map((row) => drawRow(row, before(row), columns(row), isSmall(row))),
+    rows.map((row, number) => drawRow(row, before(row), columns(row), isSmall(row), (piece, index) => touch?.(piece, `${number} ${index}`))),
   );
 }

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.core.errors import UsageError
-from arena.league.web.connections import Connection
+from arena.views.web.connections import Connection
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; "
@@ -97,7 +97,7 @@ class Guard:
             is_ours = headers["sec-fetch-site"] in ("same-origin", "none")
         else:
             is_ours = headers.get("origin", f"//{host}").partition("//")[2].lower() == host.lower()
-        return None if is_ours else "a page of another site sent this request; use the league's own page"
+        return None if is_ours else "a page of another site sent this request; use this server's own page"
 
 
 def _host_in(address: str) -> str:

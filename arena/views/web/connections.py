@@ -98,7 +98,7 @@ async def serve_connections(listener: socket.socket, app_for: AppFor, has_proxy:
         try:
             with client, connection.scope:
                 await _serve_one(trio.SocketStream(client), app_for(connection), connection, path)
-        except Exception as error:  # One client's nonsense must not stop the league.
+        except Exception as error:  # One client's nonsense must not stop the server.
             if not connection.scope.cancel_called:
                 say(f"Warning: a connection failed: {describe_failure(_first(error))}")
         finally:

@@ -1,0 +1,3 @@
+from arena.tools.play.web.process import main
+
+main()

@@ -1,0 +1,69 @@
+"""A sitting's process. A match needs a main thread, and a server must outlive any game's code.
+
+It reads a pickled `Order` and then commands from stdin, and writes the page's news, all as JSON lines.
+"""
+
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import orjson
+
+from arena.core import Game, Seat
+from arena.core.errors import ArenaError, UsageError
+from arena.records.matches import Table
+from arena.records.settings import Settings
+from arena.tools.play.run import Left, Past, play_with_person
+from arena.tools.play.web.person import Json, PagePerson
+
+COMMAND = (sys.executable, "-P", "-m", "arena.tools.play.web")
+
+
+class Order(NamedTuple):
+    """The match to play."""
+
+    rivals: Sequence[str]
+    table: Table
+    seat: Seat
+    settings: Settings
+    past: Past | None = None
+    judge: str | None = None
+    shows_logs: bool = True  # To the page. Paths and stderr are not for a league's members.
+
+    def pickled(self) -> bytes:
+        return pickle.dumps(self._replace(settings=replace(self.settings, say=_say)))
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    news = os.dup(1)
+    os.dup2(2, 1)  # A game's `print` must not reach the server's pipe.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(Left, KeyboardInterrupt, BrokenPipeError, EOFError), os.fdopen(news, "wb") as pipe:
+
+        def tell(fields: Json) -> None:
+            pipe.write(orjson.dumps(fields, default=str, option=orjson.OPT_APPEND_NEWLINE))
+            pipe.flush()
+
+        def seat_person(game: Game, names: Sequence[str]) -> PagePerson:
+            return PagePerson(game, names, order.seat, tell, _listen, shows_logs=order.shows_logs)
+
+        order: Order = pickle.load(sys.stdin.buffer)
+        try:
+            play_with_person(*order[:4], seat_person, past=order.past, judge=order.judge, stored=True)
+        except ArenaError as error:
+            tell({"failure": str(error), "isUsage": isinstance(error, UsageError)})
+
+
+def _listen() -> Json:
+    if not (line := sys.stdin.buffer.readline()):
+        raise Left
+    return dict(orjson.loads(line))
