@@ -21,7 +21,7 @@ from arena.records.settings import Settings
 from arena.tools.play.run import Left, Past, play_with_person
 from arena.tools.play.web.person import Json, PagePerson
 
-COMMAND = (sys.executable, "-P", "-m", "arena.tools.play.web")
+COMMAND = (sys.executable, "-P", "-m", "arena.tools.play.web.process")
 
 
 class Order(NamedTuple):
@@ -67,3 +67,7 @@ def _listen() -> Json:
     if not (line := sys.stdin.buffer.readline()):
         raise Left
     return dict(orjson.loads(line))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,3 +1,0 @@
-from arena.tools.play.web.process import main
-
-main()
