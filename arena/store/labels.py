@@ -2,7 +2,7 @@
 
 from arena.core.text import loose_name
 from arena.records.matches import Entrant
-from arena.store.database import Store
+from arena.store.connection import Store
 
 
 def labels_of_bot(store: Store, name: str) -> dict[str, str]:

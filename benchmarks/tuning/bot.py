@@ -16,7 +16,8 @@ BEST = {"a": 0.65, "b": 3.5, "c": 0.1, "depth": 6}
 
 
 def blunder_rate(values: Mapping[str, float]) -> float:
-    misses = ((values[p.name] - BEST[p.name]) / (p.high - p.low) for p in PARAMS if p.name in BEST)
+    widths = {each.name: float(each.declaration["max"] - each.declaration["min"]) for each in PARAMS}
+    misses = ((values[name] - best) / widths[name] for name, best in BEST.items())
     return 0.4 * sum(miss * miss for miss in misses)
 
 

@@ -65,6 +65,12 @@ class Roster:
         """Of a bot that has been tried out there."""
         return parse_declared(self._declared.get((entrant.plain, table.id)), entrant.plain.name)
 
+    def declared(self, entrant: Entrant, table: Table) -> dict[str, Param]:
+        """Those that are numbers."""
+        return {
+            name: each for name, each in self.parameters(entrant, table).items() if isinstance(each, Param)
+        }
+
     def vary(self, entrant: Entrant, values: Values, besides: Collection[Entrant] = ()) -> Entrant:
         """An installed bot with other values. It becomes a copy if it would be one of `besides`."""
         name = entrant.plain.name
