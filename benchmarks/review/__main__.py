@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from math import sqrt
 from pathlib import Path
 from random import Random
@@ -13,7 +13,7 @@ from time import perf_counter
 
 import arena
 from arena.sdk import Request, sample_request
-from benchmarks.review.blunders import plants, reviewed
+from benchmarks.review.blunders import by_long_search, by_mcts, plants, reviewed
 from bots.mcts import bot as mcts
 
 TABLES = (("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "three-set"), ("dice-girls", "basic"))
@@ -63,21 +63,19 @@ def speed(folder: Path) -> bool:
 
 
 def blunders(folder: Path) -> bool:
-    print("| Table | Blunders | Called and on top | Called | Median cost | By playouts | Own moves called |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    print("| Table | Picked | Called and on top | Called | Median cost | By playouts | Own moves called |")
+    print("|---|---|--:|--:|--:|--:|--:|")
     met, db = True, folder / "blunders.db"
-    for game, variant in TABLES:
-        planted = list(islice(plants(db, game, variant, FIRST_ROUND), BLUNDERS))
+    for (game, variant), pick in product(TABLES, (by_mcts, by_long_search)):
+        planted = list(islice(plants(db, game, variant, pick, FIRST_ROUND), BLUNDERS))
         found = [reviewed(db, plant) for plant in planted]
         on_top = sum(each.mistake and each.place == 1 for each in found)
         called = sum(each.mistake for each in found)
         own, blamed = sum(each.own_moves for each in found), sum(each.own_mistakes for each in found)
         met &= on_top >= 0.8 * BLUNDERS and blamed <= own / 20
         costs = f"{median(each.cost for each in found):.0%} | {median(each.cost for each in planted):.0%}"
-        print(
-            f"| {game} {variant} | {BLUNDERS} | {on_top} | {called} | {costs} | {blamed} of {own} |",
-            flush=True,
-        )
+        counts = f"{on_top} of {BLUNDERS} | {called} | {costs} | {blamed} of {own}"
+        print(f"| {game} {variant} | {pick.__name__.replace('_', ' ')} | {counts} |", flush=True)
     return met
 
 

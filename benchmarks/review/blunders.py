@@ -1,6 +1,7 @@
-"""One blunder, planted in the expert's play. `mcts` picks it and playouts confirm it: no judge has a say."""
+"""One blunder, planted in the expert's play. Another search picks it, and playouts confirm it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import arena
 from arena.records.matches import Match
 from arena.sdk import Request
+from benchmarks.judging.matches import Table, judge_for
 from benchmarks.review.matches import Choose, built_in, store_match
 from benchmarks.review.playouts import real_cost
 from bots.mcts import bot as mcts
@@ -18,13 +20,43 @@ LEAST_COST = 0.15  # By the playouts.
 _LEAST_GAP = 0.3  # By `mcts`.
 _GLANCE, _CLOSE_LOOK = 0.02, 0.2  # The move times that `mcts` is told.
 _MOST_ACTIONS = 24
+_LONG = 8.0  # Times the judge's work.
+_SEARCHED = 0.2  # Of the decisions, so that blunders fall all over a match.
+
+
+def by_mcts(request: Request, choice: int) -> int | None:
+    """Its worst action, if that is plainly worse. In FIKA this is mostly a round thrown away at its end."""
+    if len(request.legal) > _MOST_ACTIONS:
+        return None
+    act = {key: getattr(request, key) for key in ("id", "decision", "view", "events", "legal")}
+    for move_time in (_GLANCE, _CLOSE_LOOK):
+        values = mcts.judge(Request({**request.hello, "move_time": move_time}, act, Random(0)))["values"]
+        if values[choice] - min(values) < _LEAST_GAP:
+            return None
+    worst: int = values.index(min(values))
+    return worst
+
+
+def by_long_search(request: Request, choice: int) -> int | None:
+    """Any action that the expert finds costly with far more work and other luck, unless that is certain."""
+    asked = copy(request)
+    asked.rng = Random(f"plant {request.rng.random()}")
+    if asked.rng.random() > _SEARCHED:
+        return None
+    values, noise, *_ = judge_for(Table(request.game, request.variant), _LONG)(asked)
+    costly = [index for index, value in enumerate(values) if values[choice] - value >= LEAST_COST]
+    return asked.rng.choice(costly) if costly and noise else None
+
+
+Picker = Callable[[Request, int], int | None]
 
 
 @dataclass
 class Blunderer:
-    """Plays well, except at the first decision where one action is plainly worse than its own."""
+    """Plays well, except at the first decision that has room for a blunder."""
 
     choose: Choose
+    pick: Picker
     confirm: bool
     planted: int | None = None
     cost: float = 0.0
@@ -36,20 +68,14 @@ class Blunderer:
 
     def __call__(self, request: Request) -> Any:
         choice = request.index_of(self.choose(request))
-        if self.planted is not None or len(request.legal) > _MOST_ACTIONS:
+        if self.planted is not None or (bad := self.pick(request, choice)) is None:
             return choice
-        act = {key: getattr(request, key) for key in ("id", "decision", "view", "events", "legal")}
-        for move_time in (_GLANCE, _CLOSE_LOOK):
-            values = mcts.judge(Request({**request.hello, "move_time": move_time}, act, Random(0)))["values"]
-            if values[choice] - min(values) < _LEAST_GAP:
-                return choice
-        worst: int = values.index(min(values))
         if self.confirm:
-            self.cost = real_cost(request, choice, worst, LEAST_COST, self._true_view(request))
+            self.cost = real_cost(request, choice, bad, LEAST_COST, self._true_view(request))
             if self.cost < LEAST_COST:
                 return choice
         self.planted = request.id
-        return worst
+        return bad
 
     def _true_view(self, request: Request) -> Any:
         """A three-set rival chose its hidden cards, so they are no random draw."""
@@ -76,12 +102,18 @@ class Finding(NamedTuple):
 
 
 def plants(
-    db: Path, game: str, variant: str, first_round: int = 0, move_time: float = 1.0, confirm: bool = True
+    db: Path,
+    game: str,
+    variant: str,
+    pick: Picker,
+    first_round: int = 0,
+    move_time: float = 1.0,
+    confirm: bool = True,
 ) -> Iterator[Plant]:
     """The matches of the expert against itself that have room for a blunder. The seats take turns."""
     choose = built_in("expert", game, variant, move_time)
     for round_ in count(first_round):
-        blunderer = Blunderer(choose, confirm)
+        blunderer = Blunderer(choose, pick, confirm)
         bots: list[tuple[str, Choose]] = [("planted", blunderer), ("rival", blunderer.rival)]
         seated = dict(bots[::-1] if round_ % 2 else bots)
         match = store_match(db, game, seated, variant=variant, round_=round_, move_time=move_time)

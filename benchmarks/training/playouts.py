@@ -13,8 +13,8 @@ from benchmarks.judging.matches import Table, strategy_for
 from bots.expert.dice_girls.judge import Judge
 from bots.expert.dice_girls.outlook import lead_of
 
-POSITIONS = 80
-PLAYOUTS = 10  # Of each of two actions.
+POSITIONS = 50
+PLAYOUTS = 6  # Of each of two actions.
 TAKEN = 0.3  # The share of the last set's decisions.
 
 

@@ -7,15 +7,15 @@ from arena.sdk import Request
 
 Choose = Callable[[Request], Any]
 
-WORK = (0.02, 0.05, 0.1, 0.25, 1.0)  # By level, the move time that its work is meant for.
+WORK = (0.05, 0.075, 0.1, 0.25, 1.0)  # By level, the move time that its work is meant for.
 
-# By level, the chance to overlook any one action. benchmarks/ladder.py measures the rungs that they make.
+# By level, the chance to overlook any one action. benchmarks/levels.py measures the rungs that they make.
 OVERLOOKED = {
-    "fika": (0.5, 0.36, 0.23, 0.1, 0),
+    "fika": (0.52, 0.36, 0.23, 0.1, 0),
     "dicy-cards": (0.32, 0.26, 0.18, 0.1, 0),
-    "three-set": (0.6, 0.45, 0.3, 0.15, 0),
-    "basic": (0.6, 0.45, 0.3, 0.15, 0),
-    "draft": (0.6, 0.45, 0.3, 0.15, 0),
+    "three-set": (0.69, 0.56, 0.42, 0.24, 0),
+    "basic": (0.08, 0.07, 0.05, 0.03, 0),
+    "draft": (0.2, 0.16, 0.11, 0.06, 0),
 }
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import arena
-from benchmarks.review.blunders import plants, reviewed
+from benchmarks.review.blunders import by_mcts, plants, reviewed
 from benchmarks.review.matches import built_in, store_match
 
 TABLES = [("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "basic")]
@@ -14,7 +14,7 @@ TABLES = [("fika", "standard"), ("dicy-cards", "A"), ("dice-girls", "basic")]
 @pytest.mark.parametrize(("game", "variant"), TABLES)
 def test_a_blunder_planted_in_the_expert_comes_out_on_top(tmp_path, game, variant):
     db = tmp_path / "arena.db"
-    found = reviewed(db, next(plants(db, game, variant, move_time=0.1, confirm=game == "fika")))
+    found = reviewed(db, next(plants(db, game, variant, by_mcts, move_time=0.1, confirm=game == "fika")))
     assert (found.place, found.mistake) == (1, True)
 
 

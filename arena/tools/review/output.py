@@ -11,7 +11,7 @@ from arena.core import Game
 from arena.core.referee import Question
 from arena.core.text import counted, printable
 from arena.hosting.wire.messages import Opinion
-from arena.records.matches import Entrant, labels_of
+from arena.records.matches import Entrant
 from arena.tools.review import BotReview, JudgedDecision, MatchReview, MistakeGroup, Review
 from arena.tools.review.costs import ranking
 from arena.tools.review.groups import group_mistakes
@@ -56,7 +56,7 @@ def _bot_row(row: BotReview) -> Row:
 
 def match_text(review: MatchReview, db_flag: str | None) -> str:
     """`db_flag` ends each suggested command. None: the match is not stored, so there are none."""
-    match, names = review.match, labels_of(review.match.entrants)
+    match, names = review.match, review.match.names
     title = f"Match {match.id}" if db_flag is not None else "Review"
     parts = [heading(f"{title}: {match.table.title}\nJudged by {review.judge}", names)]
     if review.decisions:

@@ -2,29 +2,36 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from itertools import permutations
-from math import sqrt
+from functools import cache, cached_property, lru_cache
+from math import hypot, sqrt
 from operator import sub
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from arena.games.dice_girls.cards import CARDS_PLAYED
+from arena.games.dice_girls.cards import TEAMS, without
+from arena.games.dice_girls.planning import BLOCK, Plan
 from arena.sdk import Request
 
-from ..chances import Opinion, mean, variance
+from ..chances import Opinion, mean, openness, variance
+from .coach import Coach
 from .outlook import Ending, Lead, chance_by_sets, ending, lead_of, total
 from .picks import Picks
 from .rivals import Shown, guess_teams
 from .strategy import Expert
-from .trials import Hands, Trials, full_plan, set_left
+from .teams import team_odds
+from .trials import Plans, Trials, set_left, with_spare
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 
-MEETING_TRIALS = 20  # For a team against a team.
-PARTS = 6  # The trials are left out a part at a time, to see how much the values depend on them.
+MEETING_BLOCKS = 5  # For a team against a team.
 WORLDS = 24
+MIXING = (
+    0.03  # In an even match, the doubt about a team's worth from not knowing how the rival mixes its own.
+)
+
+Measure = Callable[[Sequence[Lead]], float]
+Future = tuple[float, list[Lead]]  # How likely some sets are, and how they end.
 
 
 def make_judge(hello: Mapping[str, Any], effort: float = 1.0) -> Callable[[Request], Opinion]:
@@ -33,15 +40,18 @@ def make_judge(hello: Mapping[str, Any], effort: float = 1.0) -> Callable[[Reque
 
 class Judge:
     def __init__(self, hello: Mapping[str, Any], effort: float = 1.0) -> None:
-        self.expert = expert = Expert(hello)
+        self.expert = expert = Expert(hello, min(effort, 1.0))
         self.game, self.planner, self.luck = expert.game, expert.planner, expert.luck
         self.effort = effort / self.planner.heaviness / (self.game.players / 2)
         self.calibration = json.loads(CALIBRATION_FILE.read_text(encoding="utf-8"))[self.game.variant]
         self.by_sets = hello["options"].get("score") == "sets"
-        if expert.teams:
-            self.picks = Picks(self.planner, expert.teams)
+        self.coach = Coach(expert, self.effort)
         self._guesses = lru_cache(maxsize=4)(self._guess)
         self._meeting = lru_cache(maxsize=64)(self._meet)
+
+    @cached_property
+    def picks(self) -> Picks:
+        return Picks(self.expert, self.coach, self.effort)
 
     def opinion(self, request: Request) -> Opinion:
         if request.decision == "pick":
@@ -52,7 +62,7 @@ class Judge:
 
     def endings(self, request: Request) -> list[list[Ending]]:
         """For each legal action, the set played out with the same luck and the same hidden cards."""
-        trials = Trials(self.expert, request, self._imagined_hands(request), self.effort)
+        trials = Trials(self.expert, request, self._imagined_plans(request), self.effort)
         return list(map(trials.endings, request.legal))
 
     def _chance(self, sets: Sequence[Lead]) -> float:
@@ -64,58 +74,74 @@ class Judge:
     # Building and choosing teams
 
     def _pick(self, request: Request) -> Opinion:
-        built, spread = request.view["teams"][request.seat], self.picks.set_variance
-        filling = sum(map(len, built)) // (CARDS_PLAYED + 1)
+        cards = [action["card"] for action in request.legal]
+        leads, error = self.picks.outlook(request.view["teams"][request.seat], cards)
 
-        def value(card: int, error: float = 0.0) -> float:
-            teams = [[*team, card] if number == filling else team for number, team in enumerate(built)]
-            return self._chance([Lead(lead + error / len(teams), spread) for lead in self.picks.leads(teams)])
+        def sets(teams: Sequence[float], error: float = 0.0) -> list[Lead]:
+            return [Lead(lead + error / len(teams), self.picks.set_variance) for lead in teams]
 
-        values = [value(action["card"]) for action in request.legal]
-        best = request.legal[values.index(max(values))]["card"]
-        return Opinion(values, abs(value(best, self.picks.error) - max(values)))
+        best = max(leads, key=sum)
+        noise = self._chance(sets(best, error / 2)) - self._chance(sets(best, -error / 2))
+        return Opinion(
+            [self._chance(sets(each)) for each in leads], noise, [self._lead(sets(each)) for each in leads]
+        )
 
     def _team(self, request: Request) -> Opinion:
         view, seat = request.view, request.seat
         own = [action["team"] for action in request.legal]
 
-        def value(team: int, half: int | None) -> float:
-            orders = [order for order in permutations(own) if order[0] == team]
-            return max(
-                mean([self._chance(sets) for sets in self._futures(view, seat, o, half)]) for o in orders
-            )
+        def value(team: int, half: int | None = None, measure: Measure = self._chance) -> float:
+            return sum([odds * measure(sets) for odds, sets in self._futures(view, seat, team, half)])
 
         # Two halves of the trials disagree by twice the standard error of the whole.
         gaps = [value(team, 0) - value(team, 1) for team in own]
-        return Opinion([value(team, None) for team in own], sqrt(variance(gaps) / 2))
+        leads = [value(team, None, self._lead) for team in own]
+        values = [min(value(team), 1.0) for team in own]
+        noise = hypot(sqrt(variance(gaps) / 2), MIXING * max(map(openness, values)) ** 0.5)
+        return Opinion(
+            values, noise, leads, "" if view["used"][seat] else self.coach.advice(view["teams"][seat])
+        )
 
     def _futures(
-        self, view: Any, seat: int, order: Sequence[int], half: int | None = None
-    ) -> list[list[Lead]]:
-        """The sets not in play, if we use our teams in this order: a list for each order of the rival."""
-        past = [Lead(result["pips"][seat] - result["pips"][1 - seat], 0) for result in view["results"]]
-        shown, first = _shown(view, 1 - seat), len(view["used"][seat])
-        unused = [team for team in range(len(shown)) if team not in view["used"][1 - seat]]
+        self, view: Any, seat: int, first: int | None = None, half: int | None = None
+    ) -> list[Future]:
+        """How the sets not in play may go. Both seats mix their teams, but we begin with `first`."""
         # Cards played since would only repeat the work for a slightly different guess.
-        face_up = tuple(team[:3] + (None,) * 3 for team in shown)
+        face_up = tuple(team[:3] + (None,) * 3 for team in _shown(view, 1 - seat))
 
+        @cache
         def lead(ours: int, theirs: int, number: int) -> Lead:
             endings = self._meeting(tuple(view["teams"][seat][ours]), face_up, theirs, number % 2 == seat)
             return lead_of(endings if half is None else endings[half::2])
 
-        return [
-            [*past, *map(lead, order, theirs, range(first, len(shown)))] for theirs in permutations(unused)
-        ]
+        def ways(own: Plan, rival: Plan, first: int | None) -> list[Future]:
+            if not own:
+                return [(1.0, [])]
+            now = TEAMS - len(own)
+            our_odds = team_odds(own, rival, lambda ours, theirs, ahead: lead(ours, theirs, now + ahead).mean)
+            their_odds = team_odds(
+                rival, own, lambda theirs, ours, ahead: -lead(ours, theirs, now + ahead).mean
+            )
+            return [
+                (our_odd * their_odd * odds, [lead(ours, theirs, now), *later])
+                for ours, our_odd in (zip(own, our_odds, strict=True) if first is None else [(first, 1.0)])
+                for theirs, their_odd in zip(rival, their_odds, strict=True)
+                for odds, later in ways(without(own, [ours]), without(rival, [theirs]), None)
+            ]
+
+        past = [Lead(result["pips"][seat] - result["pips"][1 - seat], 0) for result in view["results"]]
+        own, rival = (without(tuple(range(TEAMS)), view["used"][each]) for each in (seat, 1 - seat))
+        return [(odds, [*past, *sets]) for odds, sets in ways(own, rival, first)]
 
     def _guess(self, shown: Shown) -> list[list[list[int]]]:
         return guess_teams(shown, self.planner, self.expert.models, Random(str(shown)), WORLDS)
 
     def _meet(self, ours: tuple[int, ...], shown: Shown, theirs: int, starts: bool) -> list[Ending]:
         """Seeded by its arguments, so that remembering it changes nothing."""
-        plan, guesses = full_plan(self.expert, ours), self._guesses(shown)
-        start, endings = Random(str((ours, shown, theirs, starts))).randrange(1 << 20), []
-        for sample in range(max(4, int(MEETING_TRIALS * self.effort))):
-            other = full_plan(self.expert, guesses[sample % WORLDS][theirs])
+        plan, guesses = self.coach.plan(ours), self._guesses(shown)
+        start, endings = BLOCK * Random(str((ours, shown, theirs, starts))).randrange(1 << 20), []
+        for sample in range(BLOCK * max(1, round(MEETING_BLOCKS * self.effort))):
+            other = self.expert.own_plan(guesses[sample % WORLDS][theirs])
             plans = (plan, other) if starts else (other, plan)
             endings.append(
                 ending(self.planner, self.game.stage(), plans, 1 - starts, self.luck.rewind(start + sample))
@@ -124,54 +150,60 @@ class Judge:
 
     # Decisions that are tried out one by one
 
-    def _imagined_hands(self, request: Request) -> Hands:
-        view, rival = request.view, 1 - request.seat
+    def _imagined_plans(self, request: Request) -> Plans:
+        view, seat, rival = request.view, request.seat, 1 - request.seat
         if not self.expert.teams:
-            return lambda _: self.game.imagine(request.decision, view, request.rng).view(None)["hands"]
+
+            def dealt(_: int) -> list[Plan]:
+                hands = self.game.imagine(request.decision, view, request.rng).view(None)["hands"]
+                return [with_spare(self.planner.plan(hand), hand) for hand in hands]
+
+            return dealt
         guesses, played = (
             self._guesses(_shown(view, rival)),
-            {entry["card"] for entry in view["table"][rival]},
+            [entry["card"] for entry in view["table"][rival]],
         )
+        own = with_spare(self.coach.plan(view["teams"][seat][view["used"][seat][-1]]), view["hand"])
 
-        def hands(sample: int) -> list[Sequence[int]]:
-            other = [card for card in guesses[sample % WORLDS][view["used"][rival][-1]] if card not in played]
-            return [view["hand"], other] if rival else [other, view["hand"]]
+        def plans(sample: int) -> list[Plan]:
+            hand = without(tuple(guesses[sample % WORLDS][view["used"][rival][-1]]), played)
+            other = with_spare(self.expert.own_plan(hand, played), hand)
+            return [own, other] if rival else [other, own]
 
-        return hands
+        return plans
 
     def _compare(self, request: Request) -> Opinion:
         view, seat, endings = request.view, request.seat, self.endings(request)
         fitted = self.calibration[request.decision]
         shift = fitted["shift"] * set_left(request)
-        futures: list[list[Lead]] = [[]]
-        if self.expert.teams:
-            unused = [team for team in range(len(self.expert.teams)) if team not in view["used"][seat]]
-            futures = [sets for order in permutations(unused) for sets in self._futures(view, seat, order)]
+        futures = self._futures(view, seat) if self.expert.teams else [(1.0, [])]
 
-        def value(found: Sequence[Ending], error: float = 0.0, measure: Any = self._chance) -> float:
+        def value(found: Sequence[Ending], error: float = 0.0, measure: Measure = self._chance) -> float:
             leads = [
                 lead_of(found, rival).corrected(shift + error, fitted["scale"])
                 for rival in range(request.players - 1)
             ]
-            return mean([measure([*sets, lead]) for lead in leads for sets in futures])
+            return mean([sum([odds * measure([*sets, lead]) for odds, sets in futures]) for lead in leads])
 
-        values = list(map(value, endings))
+        values = [min(value(found), 1.0) for found in endings]
         if len(values) == 1:
             return Opinion(values, 0.0)
         # The jackknife: each action's value without one part of the trials, less the best action's.
-        partial = [[value(_without_part(found, part)) for part in range(PARTS)] for found in endings]
+        size = BLOCK if len(endings[0]) > 2 * BLOCK else 1  # A block's dice even each other out.
+        starts = range(0, len(endings[0]), size)
+        partial = [[value(found[:n] + found[n + size :]) for n in starts] for found in endings]
         top = values.index(max(values))
         best = partial.pop(top)
-        doubt = mean([variance(list(map(sub, own, best))) for own in partial]) * (PARTS - 1) ** 2 / PARTS
+        doubt = (
+            mean([variance(list(map(sub, own, best))) for own in partial])
+            * (len(starts) - 1) ** 2
+            / len(starts)
+        )
         # A trial plays on more crudely than a real seat, and some actions suffer more from that than others.
         half = fitted["error"] / 2
         errors = [(value(found, half) - value(found, -half)) ** 2 for found in endings]
         error = (errors.pop(top) + mean(errors)) / 2
         return Opinion(values, sqrt(doubt + error), [value(found, 0, self._lead) for found in endings])
-
-
-def _without_part(endings: Sequence[Ending], part: int) -> list[Ending]:
-    return [found for sample, found in enumerate(endings) if sample % PARTS != part]
 
 
 def _shown(view: Any, seat: int) -> Shown:

@@ -2,91 +2,129 @@
 
 There are too many ways to finish them to play each out. So each card gets a worth in each of the expert's
 own teams, from trial sets in which it stands in for a member, and a team is the sum of its best five.
+A finished team is played as it is.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import permutations
 from math import sqrt
-from random import Random
+from typing import NamedTuple
 
-from arena.games.dice_girls.cards import CARDS_PLAYED
-from arena.games.dice_girls.planning import Luck, Plan, Planner, Team
+from arena.games.dice_girls.cards import CARDS_PLAYED, HAND_SIZE, without
+from arena.games.dice_girls.planning import BLOCK, Plan, Team
 
 from ..chances import mean, variance
+from .coach import Coach
 from .outlook import ending
+from .strategy import Expert
 
-TRIALS = 3_000
+TRIALS = 700  # For the stand-ins of one team.
+LUCKS = 4  # Stand-ins meet one of so many runs of luck, so that no one run decides a member's worth.
+
+
+class Worths(NamedTuple):
+    by_card: dict[int, float]
+    ranking: list[int]
+    doubt: float  # The variance of one.
 
 
 class Picks:
-    def __init__(self, planner: Planner, teams: Sequence[Team]) -> None:
-        self._planner, self._teams = planner, teams
-        self._luck = Luck(Random(1), players=2)
-        self._cards = range(len(planner.worths))
-        laps = TRIALS / planner.heaviness / (len(teams) * len(self._cards) * CARDS_PLAYED)
-        self._samples = range(CARDS_PLAYED * max(1, round(laps)))
-        self._spreads: list[float] = []
-        self._doubts: list[float] = []
-        self._worths = [self._worths_in(team) for team in teams]
-        self._rankings = [
-            sorted(self._cards, key=worths.__getitem__, reverse=True) for worths in self._worths
+    def __init__(self, expert: Expert, coach: Coach, effort: float) -> None:
+        self._expert, self._planner, self._coach = expert, expert.planner, coach
+        self._cards = range(len(expert.planner.worths))
+        self._samples = BLOCK * max(1, round(TRIALS * effort / len(self._cards) / BLOCK))
+        self._worths = cache(self._worths_in)
+        plans, luck = [team.plan for team in expert.teams], expert.luck
+        pairs = [(ours, theirs) for ours in plans for theirs in plans] * BLOCK
+        sets = [
+            ending(self._planner, expert.game.stage(), pair, 0, luck.rewind(n))
+            for n, pair in enumerate(pairs)
         ]
-        self._ideal = [
-            sum([worths[c] for c in team.plan]) for worths, team in zip(self._worths, teams, strict=True)
-        ]
-        self.set_variance = mean(self._spreads)
-        self.error = sqrt(2 * mean(self._doubts))  # In pips, of a difference between two cards' worths.
+        self.set_variance = variance([played.leads[0] for played in sets])
+        self._par = mean(list(map(coach.lead, plans)))  # It would be 0 but for noise.
 
-    def _worths_in(self, team: Team) -> list[float]:
-        def lead(plan: Plan, sample: int) -> float:
-            seat, rival = sample % 2, self._teams[sample % len(self._teams)].plan
-            both = (rival, plan) if seat else (plan, rival)
-            played = ending(self._planner, self._planner.game.stage(), both, seat, self._luck.rewind(sample))
-            if plan is team.plan:
-                self._spreads.append(played.leads[0] ** 2)
-            return played.steady[0]
+    def outlook(
+        self, built: Sequence[Sequence[int]], cards: Sequence[int]
+    ) -> tuple[list[list[float]], float]:
+        """For each of `cards` as the next pick, each team's lead in pips once all are well filled.
 
-        # The whole team meets the same luck as each stand-in, and each of those meets luck of its own.
-        losses: dict[int, list[float]] = {}
-        for card in self._cards:
-            if card not in team.plan:
-                start = card % 8 * len(self._samples)
-                losses[card] = [
-                    lead(self._planner.swapped(team.plan, team.plan[n % CARDS_PLAYED], card), start + n)
-                    for n in self._samples
-                ]
-        whole = [lead(team.plan, sample) for sample in range(8 * len(self._samples))]
-        for card, found in losses.items():
-            found[:] = [whole[card % 8 * len(found) + n] - value for n, value in enumerate(found)]
+        With it comes the standard error of a difference between two picks.
+        """
+        filling, lineups = sum(map(len, built)) // HAND_SIZE, self._expert.lineups
+        done = [self._lead(self._coach.plan(team)) for team in built[:filling]]
+        own = [order for lineup in lineups for order in permutations(lineup)]
+        own = [order for order in own if _leads_to(built, order)]
+        nearest = max(lineups, key=lambda lineup: max(_shared(built, o) for o in permutations(lineup)))
+        models = [self._first_like(team.plan) for team in nearest]
+        aims = list(permutations(models, len(built) - filling))
 
-        worths = [-mean(losses[card]) if card in losses else 0.0 for card in self._cards]
-        usual = mean(list(map(mean, losses.values())))
-        for place, card in enumerate(team.plan):
-            worths[card] = mean([mean(found[place::CARDS_PLAYED]) for found in losses.values()]) - usual
-        for found in losses.values():
-            apart = [loss - worths[team.plan[n % CARDS_PLAYED]] for n, loss in enumerate(found)]
-            self._doubts.append(variance(apart) / len(apart))
+        def leads(card: int) -> list[float]:
+            teams = [[*team, card] if number == filling else team for number, team in enumerate(built)]
+            for order in own:  # Line-ups that it plays are all as good, however the noise ranks them.
+                if _leads_to(teams, order):
+                    return done + [self._lead(self._first_like(team.plan)) for team in order[filling:]]
+            return done + max((self._finished(teams, aim) for aim in aims), key=sum)
+
+        return list(map(leads, cards)), sqrt(2 * mean([self._worths(plan).doubt for plan in models]))
+
+    def _lead(self, plan: Plan) -> float:
+        return self._coach.lead(plan) - self._par
+
+    def _first_like(self, plan: Plan) -> Plan:
+        """Teams that differ by a card share their trials."""
+        return next(m.plan for m in self._expert.models if len({*m.plan, *plan}) <= CARDS_PLAYED + 1)
+
+    def _worths_in(self, plan: Plan) -> Worths:
+        trial, count = self._coach.trial, self._samples
+        whole = [trial(plan, sample) for sample in range(LUCKS * count)]
+        losses: dict[int, list[tuple[int, float]]] = {}  # By stand-in: whom it replaced, and at what loss.
+        for card in without(tuple(self._cards), plan):
+            start = card % LUCKS * count
+            olds = [(n, plan[(n + card) % CARDS_PLAYED]) for n in range(start, start + count)]
+            losses[card] = [
+                (old, whole[n] - trial(self._planner.swapped(plan, old, card), n)) for n, old in olds
+            ]
+
+        every = [entry for found in losses.values() for entry in found]
+        usual = mean([loss for _, loss in every])
+        worths = {card: mean([loss for old, loss in every if old == card]) - usual for card in plan}
         # The best of many noisy worths is mostly lucky, and the team was chosen with more care.
-        weakest = min([worths[card] for card in team.plan])
-        return [min(worth, weakest) if card in losses else worth for card, worth in enumerate(worths)]
+        weakest, doubts = min(worths.values()), []
+        for card, found in losses.items():
+            apart = [worths[old] - loss for old, loss in found]
+            worths[card] = min(mean(apart), weakest)
+            doubts.append(variance(apart) / count)
+        return Worths(
+            worths, sorted(worths, key=lambda card: (-worths[card], card not in plan)), mean(doubts)
+        )
 
-    def leads(self, built: Sequence[Sequence[int]]) -> list[float]:
-        """Each team's lead in pips over one of the expert's own, once the open places are well filled."""
-        return max((self._finished(built, models) for models in permutations(range(len(built)))), key=sum)
-
-    def _finished(self, built: Sequence[Sequence[int]], models: Sequence[int]) -> list[float]:
+    def _finished(self, built: Sequence[Sequence[int]], aims: Sequence[Plan]) -> list[float]:
+        """The leads of the last teams, each made as like its aim as the cards allow."""
         taken = {card for team in built for card in team}
-        members = {card for team in self._teams for card in team.plan}
+        members = {card for plan in aims for card in plan}
         leads = []
-        for cards, model in zip(built, models, strict=True):
-            worths, plan = self._worths[model], self._teams[model].plan
-            held, open_places = [worths[card] for card in cards], CARDS_PLAYED + 1 - len(cards)
-            for card in self._rankings[model]:
+        for cards, plan in zip(built[-len(aims) :], aims, strict=True):
+            worths, ranking, _ = self._worths(plan)
+            held, open_places = [worths[card] for card in cards], HAND_SIZE - len(cards)
+            for card in ranking:
                 if not open_places or sum([worth >= worths[card] for worth in held]) >= CARDS_PLAYED:
                     break
                 if card not in taken and (card in plan or card not in members):
                     held.append(worths[card])
                     taken.add(card)
                     open_places -= 1
-            leads.append(sum(sorted(held)[-CARDS_PLAYED:]) - self._ideal[model])
+            leads.append(
+                self._lead(plan) + sum(sorted(held)[-CARDS_PLAYED:]) - sum([worths[c] for c in plan])
+            )
         return leads
+
+
+def _shared(built: Sequence[Sequence[int]], teams: Sequence[Team]) -> int:
+    return sum([len({*cards} & {*team.plan}) for cards, team in zip(built, teams, strict=True)])
+
+
+def _leads_to(built: Sequence[Sequence[int]], teams: Sequence[Team]) -> bool:
+    """Whether these picks can still become those teams, with any spare cards."""
+    wholes = [{*cards, *team.plan} for cards, team in zip(built, teams, strict=True)]
+    return max(map(len, wholes)) <= HAND_SIZE and len(set().union(*wholes)) == sum(map(len, wholes))

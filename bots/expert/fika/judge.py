@@ -26,6 +26,7 @@ CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 
 WORK = 7_000  # Positions valued in one decision, at the usual effort.
 EXACT_WORK = 30_000  # The same where the search reaches the end of the round, and so settles the matter.
+LATE = 2.5  # Times the work for the play before a round's last turn, whose search reaches the score.
 SHORTLIST = 12
 ESTIMATE_WEIGHT = 0.5  # The estimate counts as this many searched worlds.
 TEMPERATURE = 0.05  # The rival picks a card that is this much worse e times less often.
@@ -130,7 +131,10 @@ def _read_cards(thought: Thought) -> Reading:
             surprises.append({card: found[card] - expected[card] for card in range(len(hand))})
             if search.work * (1 + 1 / len(surprises)) > thought.budget:
                 break
-    return _combined("last card" if last else "card", priors, surprises)
+    reading = _combined("last card" if last else "card", priors, surprises)
+    # On the last turn the rival can hold only a few hands, and those that were searched leave no doubt.
+    unsearched = 1 - len(surprises) / (len(thought.worlds) + 1) if last else 1
+    return reading._replace(sampling=reading.sampling * sqrt(unsearched))
 
 
 def against_a_mixture(rows: Sequence[Sequence[float]]) -> list[float]:
@@ -148,6 +152,7 @@ def _read_plays(thought: Thought, effort: float) -> Reading:
     runners = sorted(range(len(options)), key=lambda index: -priors[index])
     left = 0 if thought.alone else turns_left(options[0])
     if left:
+        thought.budget *= LATE if left == 1 else 1
         if thought.request.decision == "place":  # No slot is to be judged by the estimate alone.
             favourites = {max([number[end] for end in ends], key=priors.__getitem__) for ends in by_action}
             runners.sort(key=lambda index: index not in favourites)

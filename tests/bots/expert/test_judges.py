@@ -126,6 +126,29 @@ def test_picking_its_own_teams_is_an_even_match_and_poor_cards_lose_it():
     assert max(judge.opinion(request).values) < 0.3
 
 
+def test_any_of_its_own_line_ups_is_picked_at_no_cost():
+    judge, request = three_set_judge(), sample_request("dice-girls", "pick")
+    built = request.view["teams"][request.seat]
+    for number, team in enumerate(reversed(judge.expert.lineups[-1])):
+        for card in (team.spare, *team.plan):
+            values = judge.opinion(request).values
+            assert max(values) - values[request.legal.index({"card": card})] < 0.02
+            built[number].append(card)
+            request.legal.remove({"card": card})
+
+
+def test_a_team_is_judged_whole_and_the_card_that_it_lacks_is_named():
+    judge, request = three_set_judge(), sample_request("dice-girls", "team")
+    teams = [[*team.plan, team.spare] for team in judge.expert.teams]
+    free = set(range(len(judge.planner.worths))).difference(*teams)
+    key, poor = teams[0][4], sorted(free, key=judge.planner.worths.__getitem__)[:2]
+    request.view["teams"][request.seat] = [[*poor, *teams[0][:4]], *teams[1:]]
+    _, spoilt, *whole = judge.opinion(request).advice.splitlines()
+    names = [card["name"] for card in request.setup["deck"]]
+    assert any(f"Swap {names[card]} for {names[key]}, to gain" in spoilt for card in poor)
+    assert [line.endswith("expert's own.") for line in whole] == [True, True]
+
+
 def test_hidden_cards_are_guessed_to_be_like_those_on_show():
     judge = three_set_judge()
     worths, teams = judge.planner.worths, judge.expert.teams
@@ -175,6 +198,6 @@ def test_a_trial_ends_with_the_card_that_sets_off_a_chain_of_mix():
     plans = [(13, 22, 15, 21, 16), (4, 9, 10, 1, kitty_hop, candy_floss)]
     last = []
     for sample in range(20):
-        ending(stage := judge.game.stage(), plans, 1, judge.luck.rewind(sample))
+        ending(judge.planner, stage := judge.game.stage(), plans, 1, judge.luck.rewind(sample))
         last.append(stage.cards[-1].id)
     assert last.count(candy_floss) >= 15

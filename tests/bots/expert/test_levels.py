@@ -10,6 +10,7 @@ from bots.expert.levels import at_level
 TABLES = [
     Table("fika", "standard"),
     *(Table("dicy-cards", variant, 3) for variant in ("A", "random")),
+    *(Table("dice-girls", variant) for variant in ("three-set", "basic", "draft")),
 ]
 
 
