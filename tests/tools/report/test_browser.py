@@ -292,6 +292,22 @@ def test_a_replay_explains_its_game_and_can_be_read_on_a_phone(visit, report, ga
     assert page.locator("#verdict").evaluate(ON_SCREEN)
 
 
+BROKEN_WORDS = """() => [...document.querySelectorAll(".piece > :is(b, small)")]
+  .flatMap(({ firstChild: text }) => [...text.data.matchAll(/\\w+/g)].filter((word) => {
+    const range = new Range();
+    range.setStart(text, word.index);
+    range.setEnd(text, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+  }).map(String))"""
+
+
+def test_no_word_of_a_fika_card_breaks_on_the_narrowest_phone(visit, report):
+    page, _ = watch(visit, report, "FIKA", viewport={"width": 320, "height": 640})
+    for move in ("15", "25", "35"):
+        page.fill("#scrubber", move)
+        assert page.evaluate(BROKEN_WORDS) == []
+
+
 def test_a_seat_is_not_shown_what_is_to_come_and_the_keys_work_everywhere(visit, report):
     page, _ = watch(visit, report, "FIKA", "&move=4&seat=1")
     assert page.locator("#story li:visible").last.get_attribute("data-move") == "4"
