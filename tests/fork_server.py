@@ -5,6 +5,7 @@ Each command still has a process, a folder, an environment and pipes of its own,
 
 import atexit
 import gc
+import io
 import os
 import pkgutil
 import signal
@@ -12,8 +13,11 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import cache
 from importlib import import_module
 from importlib.metadata import distributions
 from importlib.util import module_from_spec, spec_from_file_location
@@ -23,69 +27,109 @@ from pathlib import Path
 READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME", "LD_")  # By the interpreter, or as arena is imported.
 _NOT_PRELOADED = ("arena.rl", "kit_path", "starters")  # Importing them does something.
 _LARGE = ("numpy", "pandas", "scipy", "distributed", "starlette", "hypercorn")  # Few commands need them.
-_idle = []
 
 
-def run(arguments, folder, environment, typed, timeout):
-    """The exit code, stdout and stderr. Of the interpreter's own variables, only PYTHONPATH may vary."""
-    try:
-        server = _idle.pop()
-    except IndexError:
-        server = _Server(environment)
-    result = server.run(arguments, folder, environment, typed, timeout)
-    _idle.append(server)
-    return result
+class Fork:
+    """As much of `subprocess.Popen` as the tests use. Of `READ_AT_START`, only PYTHONPATH may vary."""
+
+    def __init__(self, arguments, folder, environment, stderr=None):
+        """`stderr` is a file to write in, in place of a pipe."""
+        (its_stdin, stdin), (stdout, its_stdout) = os.pipe(), os.pipe()
+        ours, its_stderr = (None, os.dup(stderr.fileno())) if stderr else os.pipe()
+        self.args, self.returncode = arguments, None
+        self.stdin, self.stdout, self.stderr = (
+            os.fdopen(stdin, "w"),
+            os.fdopen(stdout),
+            ours and os.fdopen(ours),
+        )
+        # With no more than these, the server is no desk's process.
+        own = {name: value for name, value in environment.items() if name.startswith(READ_AT_START)}
+        self._server = _server(frozenset(item for item in own.items() if item[0] != "PYTHONPATH"))
+        self.pid = self._server.ask((arguments, folder, environment), [its_stdin, its_stdout, its_stderr])
+
+    def poll(self):
+        if self.returncode is None:
+            self.returncode = self._server.ask(self.pid)
+        return self.returncode
+
+    def wait(self, timeout=300):
+        deadline = time.monotonic() + timeout
+        while self.poll() is None:
+            if time.monotonic() > deadline:
+                raise subprocess.TimeoutExpired(self.args, timeout)
+            time.sleep(0.02)
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.poll() is None:
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def communicate(self, typed="", timeout=300):
+        with ThreadPoolExecutor() as threads, ExitStack() as on_failure:
+            on_failure.callback(self.kill)
+            threads.submit(_write, self.stdin, typed)
+            outputs = [threads.submit(_read, pipe) for pipe in (self.stdout, self.stderr)]
+            texts = tuple(output.result(timeout) for output in outputs)
+            self.wait(timeout)
+            return texts
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for pipe in filter(None, (self.stdin, self.stdout, self.stderr)):
+            with suppress(BrokenPipeError):
+                pipe.close()
+        self.wait()
 
 
 class _Server:
-    """It runs one command at a time."""
-
     def __init__(self, environment):
-        # With no more than these, it is no desk's process.
-        own = [name for name in environment if name.startswith(READ_AT_START) and name != "PYTHONPATH"]
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", __file__, str(theirs.fileno())],
                 cwd="/",
-                env={name: environment[name] for name in own},
+                env=dict(environment),
                 pass_fds=[theirs.fileno()],
                 **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE),
             )
-        self._line = Connection(os.dup(self._socket.fileno()))
+        self._line, self._lock = Connection(os.dup(self._socket.fileno())), threading.Lock()
         atexit.register(self._close)
         if not self._socket.recv(1):
             raise RuntimeError(f"arena does not load:\n{self._process.communicate()[1].decode()}")
 
-    def run(self, arguments, folder, environment, typed, timeout):
-        (its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr) = os.pipe(), os.pipe(), os.pipe()
-        socket.send_fds(self._socket, [b"."], [its_stdin, its_stdout, its_stderr])
-        for descriptor in (its_stdin, its_stdout, its_stderr):
-            os.close(descriptor)
-        self._line.send((arguments, folder, environment))
-        pid = self._line.recv()
-        with ThreadPoolExecutor() as threads, ExitStack() as on_failure:
-            on_failure.callback(os.kill, pid, signal.SIGKILL)
-            threads.submit(_write, stdin, typed)
-            outputs = [threads.submit(_read, descriptor) for descriptor in (stdout, stderr)]
-            if not self._line.poll(timeout):
-                raise subprocess.TimeoutExpired(arguments, timeout)
-            on_failure.pop_all()
-            return self._line.recv(), *(output.result() for output in outputs)
+    def ask(self, request, pipes=()):
+        """For a command with its pipes, its process's id. For that id, its exit code or None."""
+        with self._lock:
+            socket.send_fds(self._socket, [b"."], pipes)
+            for descriptor in pipes:
+                os.close(descriptor)
+            self._line.send(request)
+            return self._line.recv()
 
     def _close(self):
         with self._process, self._socket, self._line:
             self._process.kill()
 
 
-def _write(descriptor, text):
-    with suppress(BrokenPipeError), os.fdopen(descriptor, "w") as pipe:
+_server = cache(_Server)
+
+
+def _write(pipe, text):
+    with suppress(BrokenPipeError), pipe:
         pipe.write(text)
 
 
-def _read(descriptor):
-    with os.fdopen(descriptor) as pipe:
-        return pipe.read()
+def _read(pipe):
+    with pipe or io.StringIO() as opened:
+        return opened.read()
 
 
 def _preload(name):
@@ -130,14 +174,17 @@ def _serve(descriptor):
     """Returns in each fork, with what it is to run."""
     with socket.socket(fileno=descriptor) as tests, Connection(os.dup(descriptor)) as line:
         tests.send(b".")
-        while pipes := socket.recv_fds(tests, 1, 3)[1]:
+        while (received := socket.recv_fds(tests, 1, 3))[0]:
             request = line.recv()
-            if not (pid := os.fork()):
+            if not (pipes := received[1]):
+                has_ended, status = os.waitpid(request, os.WNOHANG)
+                line.send(os.waitstatus_to_exitcode(status) if has_ended else None)
+            elif pid := os.fork():
+                for pipe in pipes:
+                    os.close(pipe)
+                line.send(pid)
+            else:
                 return pipes, *request
-            for pipe in pipes:
-                os.close(pipe)
-            line.send(pid)
-            line.send(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
     sys.exit()
 
 

@@ -28,6 +28,7 @@ from tests import fork_server
 ROOT = Path(__file__).resolve().parents[1]
 ARENA = [sys.executable, "-m", "arena"]
 MARKER = "ARENA_TEST_FOLDER"
+_STRANGERS = frozenset(psutil.process_iter())  # They were there before any desk.
 
 _BOT = """\
 import json, os, random, sys, time
@@ -176,30 +177,26 @@ class Desk:
         """Write bots/NAME.py, or `name` itself if it ends in .py."""
         return self.write(name if name.endswith(".py") else f"bots/{name}.py", bot_source(**code))
 
-    def start(self, *arguments, env=None, **popen):
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        process = subprocess.Popen(
-            [*ARENA, *map(str, arguments)],
-            cwd=self.path,
-            env={**self.env, **(env or {})},
-            text=True,
-            **{**pipes, **popen},
-        )
+    def start(self, *arguments, env=None, fresh=False, **popen):
+        """In a fork, unless `fresh`, `popen` or the environment calls for a new interpreter."""
+        words, environment = list(map(str, arguments)), {**self.env, **(env or {})}
+        usual = (_USUAL_START_UP, _USUAL_START_UP | {"PYTHONPATH": str(self.path / "plugin")})
+        is_plain = all(name == "stderr" and hasattr(value, "name") for name, value in popen.items())
+        if is_plain and not fresh and _start_up_of(environment) in usual:
+            process = fork_server.Fork(words, self.path, environment, **popen)
+        else:
+            pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            process = subprocess.Popen(
+                [*ARENA, *words], cwd=self.path, env=environment, text=True, **{**pipes, **popen}
+            )
         self.started.append(process)
         return process
 
-    def run(self, *arguments, code=0, typed="", env=None, **popen):
-        """In a fork, unless `popen` or the environment calls for a new interpreter, as `start` gives."""
-        words, environment = list(map(str, arguments)), {**self.env, **(env or {})}
-        usual = (_USUAL_START_UP, _USUAL_START_UP | {"PYTHONPATH": str(self.path / "plugin")})
-        if popen or _start_up_of(environment) not in usual:
-            process = self.start(*words, env=env, **popen)
-            stdout, stderr = process.communicate(typed, timeout=300)
-            ended = process.returncode
-        else:
-            ended, stdout, stderr = fork_server.run(words, self.path, environment, typed, timeout=300)
-        assert ended == code, f"exit {ended}\n{stdout}\n{stderr}"
-        return subprocess.CompletedProcess([*ARENA, *words], code, stdout, stderr)
+    def run(self, *arguments, code=0, typed="", **how):
+        process = self.start(*arguments, **how)
+        stdout, stderr = process.communicate(typed, timeout=300)
+        assert process.returncode == code, f"exit {process.returncode}\n{stdout}\n{stderr}"
+        return subprocess.CompletedProcess([*ARENA, *map(str, arguments)], code, stdout, stderr)
 
     def write_game(self, code="", top=""):
         """Install `quick`: the example game of four simultaneous bids. `code` runs before each deal."""
@@ -263,14 +260,14 @@ class Desk:
 
     def survivors(self):
         """Live processes that descend from this desk's commands."""
-        return [each for each in psutil.process_iter() if each.pid != os.getpid() and self._owns(each)]
+        return [each for each in psutil.process_iter() if each not in _STRANGERS and self._owns(each)]
 
     def _owns(self, process):
         """A confined one has no marker, but its private folder is its cwd or one of its mounts."""
         mounts = Path(f"/proc/{process.pid}/mountinfo")
         try:
             environment = process.environ()
-            signs = [*process.cmdline(), environment.get("TMPDIR", ""), process.cwd()]
+            signs = [*process.cmdline(), environment.get("TMPDIR", ""), f"{process.cwd()}/"]
             signs += [mounts.read_text(errors="replace")] if sys.platform == "linux" else []
         except (psutil.Error, OSError):
             return False
@@ -278,7 +275,7 @@ class Desk:
         return environment.get(MARKER) == str(self.path) or any(at in sign for at in places for sign in signs)
 
     def workers(self):
-        """There must be one, or a test that kills them would pass by killing nothing."""
+        """Of a `fresh` start. There must be one, or a test that kills them would pass by killing nothing."""
         found = []
         for process in self.survivors():
             with suppress(psutil.Error):

@@ -70,7 +70,7 @@ def test_a_game_that_always_raises_stops_the_run_early(desk):
 def test_a_worker_stuck_in_a_game_does_not_outlive_a_killed_arena(desk):
     enrol(desk)
     desk.write_game(SPIN)
-    arena = desk.start(*desk.tournament("--jobs", 1))
+    arena = desk.start(*desk.tournament("--jobs", 1), fresh=True)
     wait_until((desk.path / "spinning").exists)
     [worker] = desk.workers()
     arena.kill()

@@ -141,7 +141,7 @@ def test_confined_bots_are_held_to_the_memory_limit_and_die_with_the_arena(desk,
     desk.bot("daemon", top=hide)
     desk.bot("steady")
     environment = {"PATH": path_for(mechanism, desk.path), "ARENA_CGROUP": "none"}
-    arena = desk.start(*desk.tournament("--memory", "100M", rounds=10_000_000), env=environment)
+    arena = desk.start(*desk.tournament("--memory", "100M", rounds=10_000_000), env=environment, fresh=True)
     wait_until(lambda: desk.stored() and desk.faults("hog"))
     bots = psutil.Process(arena.pid).children(recursive=True)
     assert any(is_alive(bot) and bot.name() == "sleep" for bot in bots)

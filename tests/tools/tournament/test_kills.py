@@ -44,9 +44,9 @@ def heed_hangups():
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may be running under nohup.
 
 
-def start_and_hold(desk, gate, command, round_, rival="flaky"):
+def start_and_hold(desk, gate, command, round_, rival="flaky", **how):
     gate.shut(*(deal_of(later, "holder", rival).bot_seed(0) for later in range(round_, ROUNDS)))
-    arena = desk.start(*command, start_new_session=True, preexec_fn=heed_hangups)
+    arena = desk.start(*command, **how)
     wait_until(lambda: desk.stored() and gate.waiting(desk))
     return arena
 
@@ -78,7 +78,9 @@ def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbr
     command = desk.tournament("--jobs", 2, *gate.flags, rounds=ROUNDS)
     for number, way in enumerate(KILLS_UNDER[mechanism]):
         kill, code = KILLS[way]
-        arena = start_and_hold(desk, gate, command, 2 * number + 1)
+        arena = start_and_hold(
+            desk, gate, command, 2 * number + 1, start_new_session=True, preexec_fn=heed_hangups
+        )
         kill(desk, arena)
         stdout, stderr = arena.communicate(timeout=50)  # Less than a move's time.
         assert arena.returncode == code, way
@@ -100,7 +102,7 @@ def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbr
 
 def test_killed_workers_are_replaced_and_an_edit_changes_nothing(desk, gate, unbroken):
     enrol(desk, gate)
-    arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, rounds=ROUNDS), 5)
+    arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, rounds=ROUNDS), 5, fresh=True)
     desk.write("bots/flaky.sh", "an edit, which the snapshot does not see")
     assert "is running now" in desk.run("resume", code=2).stderr
     assert "running" in desk.run("tournaments").stdout
