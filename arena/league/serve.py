@@ -32,8 +32,8 @@ from arena.league.recorder import Recorder
 from arena.league.standings import Standings
 from arena.league.state import League
 from arena.league.watcher import Watcher
+from arena.league.web import playing
 from arena.league.web.app import make_app
-from arena.league.web.replays import Replays
 from arena.records.settings import Say, Settings, make_settings
 from arena.store.database import Store, check_destination, open_if_there, open_store
 from arena.store.league.leagues import (
@@ -46,6 +46,8 @@ from arena.store.league.leagues import (
 )
 from arena.store.league.members import member_names
 from arena.store.league.submissions import SubmissionRecord, first_submissions, submissions_with
+from arena.tools.play.web.sittings import Sittings
+from arena.tools.site.replays import Replays
 from arena.tools.tournament.live import refuse_gone, typed_folders
 from arena.views.web.connections import address_of, listen, serve_connections
 from arena.views.web.guard import Guard, trusted_hosts
@@ -110,7 +112,8 @@ def _serve(flags: Flags, site: Site, say: Say, on_ready: Callable[[str], None]) 
         admissions.offer(watcher.found)
         league = League(
             run,
-            settings,
+            # By place, since a member's match has too few of the bots to tell what a name meant.
+            replace(settings, trust=(), standing_trust=list(map(str, roster.installer.trust.places))),
             chosen.uploads_an_hour,
             chosen.close_at,
             can_confine(),
@@ -209,10 +212,11 @@ async def _run(
     stop: threading.Event,
 ) -> None:
     await league.standings.refresh(exactly=True)
-    replays = Replays(league)
+    replays = Replays(league.settings)
     with ungrouped():
         async with trio.open_nursery() as nursery:
-            app_for = partial(Guard, make_app(league, replays), hosts)
+            sittings = Sittings(nursery, playing.MOST_SITTINGS, playing.IDLE_SECONDS)
+            app_for = partial(Guard, make_app(league, replays, sittings), hosts)
             nursery.start_soon(serve_connections, listener, app_for, has_proxy, league.settings.say)
             nursery.start_soon(engine.run)
             nursery.start_soon(league.admissions.keep_admitting)

@@ -56,6 +56,9 @@ class Standings:
     def entrants(self) -> set[Entrant]:
         return {entrant for working in self._tables.values() for entrant in working.live}
 
+    def entrants_at(self, table: Table) -> set[Entrant]:
+        return set(self._tables[table.id].live)
+
     def results_of(self, table: Table, entrant: Entrant) -> Earlier:
         pairs = self.boards[table.id].head_to_head
         return {pair.opponent: (pair.matches, pair.score) for pair in pairs if pair.bot == entrant}

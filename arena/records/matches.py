@@ -10,6 +10,7 @@ from arena.core.values import Seat
 from arena.records.params import Values, split_name
 
 PROTOCOL = 1
+PERSONS_VERSION = "person"  # How it starts. No bot's does, as those are hexadecimal.
 
 FaultKind = Literal["crash", "timeout", "malformed", "illegal"]
 RunKind = Literal["tournament", "match", "compare", "tune"]
@@ -26,6 +27,10 @@ class Entrant(NamedTuple):
     def params(self) -> dict[str, Any]:
         """The values that are set, which are part of the name."""
         return split_name(self.name)[1]
+
+    @property
+    def is_person(self) -> bool:
+        return self.version.startswith(PERSONS_VERSION)
 
     @property
     def plain(self) -> "Entrant":

@@ -1,4 +1,4 @@
-"""The page's styles and scripts, which are the report's with a few more, and the starter bots."""
+"""The league's own styles and scripts, and the starter bots."""
 
 import io
 import zipfile
@@ -8,26 +8,14 @@ from importlib.resources import files
 from starlette.exceptions import HTTPException
 
 from arena.hosting.finding import starters
-from arena.tools.report.page import STYLES
-from arena.views.web.assets import joined
+from arena.tools.site.assets import Asset, own, script, style
 
 STARTERS = {"bot.py": "Python", "bot.js": "JavaScript", "bot-c.zip": "C"}
 
-_VIEWER_SCRIPTS = ("page", "scene", "story", "review", "viewer")
-_OWN_SCRIPTS = ("live", "member", "match")
 
-
-@cache
-def asset(name: str) -> tuple[str, str]:
-    """Its text and its media type."""
-    own = files(__package__)
-    if name == "league.css":
-        return joined("styles", STYLES, "css") + (own / "styles" / name).read_text("utf-8"), "text/css"
-    if name not in ("league.js", "viewer.js"):
-        raise HTTPException(404, "there is no such file")
-    shared = joined("scripts", _VIEWER_SCRIPTS if name == "viewer.js" else _VIEWER_SCRIPTS[:1], "js")
-    scripts = ((own / "scripts" / f"{script}.js").read_text("utf-8") for script in _OWN_SCRIPTS)
-    return "\n".join([shared, *scripts]), "text/javascript"
+def league_assets() -> dict[str, Asset]:
+    member = script((), ("live",), own(__package__, "scripts/member.js"))
+    return {"league.css": style(own(__package__, "styles/league.css")), "league.js": member}
 
 
 @cache

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from jinja2 import ChoiceLoader, PackageLoader
 from starlette.exceptions import HTTPException
 
 from arena import __version__
@@ -32,9 +31,16 @@ from arena.store.league.submissions import (
     submissions_of,
     uploads_of,
 )
-from arena.tools.report.page import environment
+from arena.tools.play import web as play
+from arena.tools.site.assets import templates
 from arena.views.web.captions import Caption, caption_of
 
+_TABS = [
+    ("home", "./", "Leaderboard"),
+    ("rules", "rules", "Rules"),
+    ("play", "play", "Play"),
+    ("me", "me", "Your bot"),
+]
 _MOST_VERSIONS = 100
 _MOST_UPLOADS = 20
 _LISTED_RIVALS = 8
@@ -55,10 +61,8 @@ class BotAtTable(NamedTuple):
 class Pages:
     def __init__(self, league: League) -> None:
         self._league = league
-        shared = environment()
-        assert shared.loader
-        self._templates = shared.overlay(loader=ChoiceLoader([PackageLoader(__package__), shared.loader]))
-        self._templates.filters = {**shared.filters, "when": _when, "for_member": for_member}
+        self._templates = templates(__package__, play.__name__)
+        self._templates.filters = {**self._templates.filters, "when": _when, "for_member": for_member}
         self._captions = {table.id: caption_of(table) for table in league.run.tables}
 
     def revision(self) -> object:
@@ -74,6 +78,7 @@ class Pages:
         league = self._league
         common = {
             "tab": tab,
+            "tabs": _TABS,
             "replays": [],
             "version": __version__,
             "resting": league.standings.resting,

@@ -26,8 +26,7 @@ from arena.store.league.submissions import (
     find_submission,
     uploads_of,
 )
-
-PRIVATE = {"cache-control": "no-store"}
+from arena.tools.site.cache import PRIVATE
 
 _ROOM_FOR_HEADERS = 16 * KIB
 _MOST_AT_ONCE = 3  # Of one member's.

@@ -9,6 +9,7 @@ from arena.core.identity import Deal, digest
 from arena.core.narration import NarratedStep, Narrator
 from arena.core.referee import Question, Referee
 from arena.core.text import counted
+from arena.engine.entrants.naming import as_typed
 from arena.engine.entrants.preparation import open_finder, seat_bots
 from arena.engine.entrants.roster import Roster
 from arena.games.registry import open_game
@@ -16,7 +17,7 @@ from arena.hosting.process.containment.supervisor import Supervisor
 from arena.hosting.process.host import Host
 from arena.hosting.process.stuck import GameWatch
 from arena.hosting.trust import trust_of
-from arena.records.matches import Entrant, Fault, Match, Table, labels_of, match_id
+from arena.records.matches import PERSONS_VERSION, Entrant, Fault, Match, Table, labels_of, match_id
 from arena.records.reference import parse_reference
 from arena.records.settings import Settings
 from arena.store.bots import save_bot
@@ -30,7 +31,6 @@ from arena.tools.play.hints import Adviser, Hint, open_adviser
 from arena.tools.play.plan import TakeBack
 
 _PERSON = "Human"  # Not "you": games tell their events in the third person.
-_PERSONS_VERSION = "person"  # No bot's version starts so, as those are hexadecimal.
 DEFAULT_RIVAL = "greedy"
 
 
@@ -72,10 +72,6 @@ class Opening(NamedTuple):
     settings: Settings
 
 
-def is_person(entrant: Entrant) -> bool:
-    return entrant.version.startswith(_PERSONS_VERSION)
-
-
 def opening_at(reference: str, settings: Settings) -> Opening:
     wanted = parse_reference(reference)
     with open_store(settings.db) as store:
@@ -89,7 +85,7 @@ def opening_in(match: Match, seat: Seat, request_id: int, settings: Settings) ->
     with blaming_game(match.table):
         before = position_at(open_game(match.table), match, seat, request_id).choices_before
     # The bot that gives up its seat takes any that a person had.
-    bots = [match.entrants[seat] if is_person(entrant) else entrant for entrant in match.entrants]
+    bots = [match.entrants[seat] if entrant.is_person else entrant for entrant in match.entrants]
     rivals = [str(entrant) for other, entrant in enumerate(bots) if other != seat]
     return Opening(
         match.table, seat, rivals, Past(match.deal, match.choices[:before], match.faults), settings
@@ -131,11 +127,15 @@ def play_with_person(
         blaming_game(table),
         GameWatch().breaking_in(),
     ):
-        names, entrants = labels_of(rivals), list(rivals)
+        entrants = list(rivals)
+        names = [
+            label if each.endswith(f"@{rival.version}") else as_typed(rival, each)
+            for rival, label, each in zip(rivals, labels_of(rivals), typed, strict=True)
+        ]
         names.insert(seat, f"{_PERSON} (you)" if _PERSON in names else _PERSON)
         entrants.insert(seat, Entrant(names[seat], ""))
         game = open_game(table)
-        session = _Session(table, game, entrants, seat, seat_person(game, names), adviser, past)
+        session = _Session(table, game, entrants, names, seat, seat_person(game, names), adviser, past)
         while True:
             # After a move is taken back, fresh processes hear the match again from its start.
             with Host(table, roster.launches(rivals, table), settings.limits, supervisor) as host:
@@ -150,7 +150,7 @@ def _store(match: Match, roster: Roster, settings: Settings) -> None:
     with open_store(settings.db, create=True) as store, store.writing():
         save_table(store, match.table)
         for entrant in match.entrants:
-            if not is_person(entrant):
+            if not entrant.is_person:
                 save_bot(store, roster.bots[entrant])
         save_matches(store, [match])
 
@@ -160,6 +160,7 @@ class _Session:
     table: Table
     game: Game
     entrants: Sequence[Entrant]
+    names: Sequence[str]
     seat: Seat
     person: Person
     adviser: Adviser
@@ -172,9 +173,7 @@ class _Session:
         faults = {fault.seat: fault for fault in self.past.faults}
         unseen: list[NarratedStep] = []
         told: set[Seat] = set()
-        referee = Referee(
-            self.game, deal, Narrator(self.game, labels_of(self.entrants), self.seat, unseen.append)
-        )
+        referee = Referee(self.game, deal, Narrator(self.game, self.names, self.seat, unseen.append))
         others = [other for other in range(self.table.players) if other != self.seat]
         host.begin(referee, deal, dict(zip(others, host.players, strict=True)))
         absent = {fault.seat for fault in self.past.faults if fault.request_id == 0}
@@ -230,7 +229,7 @@ class _Session:
         # A person's moves are their version, so that playing a deal again replaces no other match.
         entrants = list(self.entrants)
         entrants[self.seat] = entrants[self.seat]._replace(
-            version=_PERSONS_VERSION + digest(referee.choices)[:10]
+            version=PERSONS_VERSION + digest(referee.choices)[:10]
         )
         thinking = [(round(bot.thinking * 1e6), round(bot.slowest * 1e6)) for bot in host.players]
         thinking.insert(self.seat, (0, 0))

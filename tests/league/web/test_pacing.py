@@ -7,8 +7,8 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from trio.testing import MockClock
 
-from arena.league.web.cache import Cache
-from arena.league.web.replays import MOST_WAITING, Replays
+from arena.tools.site.cache import Cache
+from arena.tools.site.replays import MOST_WAITING, Replays
 from arena.views.web import connections
 from arena.views.web.connections import Connection, first_to_go, serve_connections
 

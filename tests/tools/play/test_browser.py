@@ -59,6 +59,11 @@ def test_from_the_lobby_through_a_game_without_keys_to_its_review_and_on_from_th
     page.wait_for_selector("#hint li")
     assert page.locator(f"{MOVE}[data-hinted]").count() == 1
     assert page.evaluate(PLAY_OUT) == 0
+    page.click("text=Review your costliest move")
+    assert "by Human" in page.inner_text("#judgement .made")
+    page.click("text=Play on from here, redoing this move as Human")
+    page.wait_for_selector(MOVE)
+    assert "<b>bold v Human" in page.inner_text("#match-title")
 
 
 def test_a_double_click_a_second_tab_a_reload_and_a_lost_connection_make_one_move_each(server, visit):

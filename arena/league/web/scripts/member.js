@@ -1,13 +1,10 @@
-// Signing in and uploading. The token stays in this browser, and is sent only as a header.
+// Signing in and uploading.
 
 const UPLOAD_SECONDS = 600;
-const tokenStorage = remembered("sessionStorage", "token") ? "sessionStorage" : "localStorage";
-let [token, signedInAfter] = [remembered(tokenStorage, "token"), remembered(tokenStorage, "signed-in-after")];
 let isSending = false;
 let unanswered = null; // An upload that got no answer: its file's name, and the upload that was the latest before it.
 
 const latestUpload = () => document.querySelector(".uploads li")?.id;
-const asMember = () => ({ authorization: `Bearer ${token}` });
 
 function answer(text, isBad = false) {
   Object.assign(byId("answer"), { hidden: !text, textContent: text && text[0].toUpperCase() + text.slice(1) });
@@ -24,9 +21,6 @@ function signOut() {
   [byId("sign-in").hidden, byId("upload").hidden] = [false, true];
   answer("");
 }
-
-// Every sign-out leaves a new mark, which ends what any tab began before it, even one that is closed just now.
-const lastSignOut = () => remembered("localStorage", "signed-out");
 
 function followSignOut() {
   if (token && signedInAfter !== lastSignOut()) signOut();

@@ -31,12 +31,15 @@ from arena.store.bots import stored_versions
 from arena.store.database import check_destination, open_if_there, open_store
 from arena.store.matches import find_match
 from arena.tools.play.run import DEFAULT_RIVAL
-from arena.tools.play.web import site
 from arena.tools.play.web.person import Json
 from arena.tools.play.web.process import Order
-from arena.tools.play.web.routes import play_routes
+from arena.tools.play.web.routes import play_assets, play_routes
 from arena.tools.play.web.sittings import Sittings
 from arena.tools.play.web.venue import Offer, Rival
+from arena.tools.site.app import make_site
+from arena.tools.site.assets import templates
+from arena.tools.site.cache import Cache
+from arena.tools.site.replays import Replays
 from arena.views.web.captions import versioned
 from arena.views.web.connections import address_of, listen, serve_connections
 from arena.views.web.guard import Guard, trusted_hosts
@@ -87,7 +90,9 @@ async def _run(
                 raise sitting.error or ArenaError(
                     "the match could not be started; the lines above may say why"
                 )
-        app = site.make_app([Route("/", home), *play_routes(venue, sittings)], venue.render)
+        nursery.start_soon(venue.replays.keep_reviewing)
+        routes = [Route("/", home), *play_routes(venue, sittings)]
+        app = make_site(venue, venue.replays, Cache(), routes, play_assets())
         on_ready(address_of(listener))
         guarded = partial(Guard, app, trusted_hosts(listener, _HOST, ()))
         await serve_connections(listener, guarded, False, venue.settings.say)
@@ -110,6 +115,10 @@ class _LocalVenue:
             for typed in (*defaults.rivals, *filter(None, [defaults.judge])):
                 finder.find(typed)
         self.settings = settings
+        trust = settings.trust if defaults.judge else ()
+        access = {"trust": trust, "sandbox": settings.access.strict, "sandbox_allow": settings.access.allowed}
+        self.replays = Replays(settings, judge=defaults.judge, **access)
+        self._templates = templates(__package__)
         self._defaults = defaults
         self._is_seed_used = is_seed_used
         self._levels: dict[tuple[str, str], Json] = {}
@@ -156,7 +165,7 @@ class _LocalVenue:
                 suppress(UsageError),
                 seat_bots([rival], table, self.settings, "trial") as (roster, [entrant]),
             ):
-                level = roster.declared(entrant, table).get("level")
+                level = roster.parameters(entrant, table).get("level")
                 if (
                     isinstance(level, Param)
                     and level.integer
@@ -190,10 +199,8 @@ class _LocalVenue:
             raise HTTPException(404, str(error)) from None
 
     def render(self, template: str, tab: str, **values: Any) -> str:
-        return (
-            site.templates()
-            .get_template(template)
-            .render(tabs=[], tab=tab, version=__version__, **{"replays": [], **values})
+        return self._templates.get_template(template).render(
+            tabs=[], tab=tab, version=__version__, **{"replays": [], **values}
         )
 
 

@@ -20,10 +20,17 @@ from arena.tools.play.web.person import Json
 from arena.tools.play.web.process import Order
 from arena.tools.play.web.sittings import Full, Sittings
 from arena.tools.play.web.venue import Offer, Venue
+from arena.tools.site.assets import Asset, own, script, style
+from arena.tools.site.cache import PRIVATE
 
 _LONGEST_WAIT = 20  # Less than a stalled connection gets.
 _LONGEST_BODY = 16 * KIB
 _DAMAGED = "that is no request of this page's; reload it"
+
+
+def play_assets() -> dict[str, Asset]:
+    ours = own(__package__, *(f"scripts/{name}.js" for name in ("touch", "show", "table", "lobby", "play")))
+    return {"play.js": script(("scene",), (), ours), "play.css": style(own(__package__, "styles/play.css"))}
 
 
 def play_routes(venue: Venue, sittings: Sittings) -> list[Route]:
@@ -89,7 +96,7 @@ def _answering(route: Callable[[Request], Awaitable[Json]]) -> Callable[[Request
             raise HTTPException(400, str(error)) from None
         except Full as error:
             raise HTTPException(429, str(error), {"retry-after": "60"}) from None
-        return Response(body, headers={"cache-control": "no-store"}, media_type="application/json")
+        return Response(body, headers=PRIVATE, media_type="application/json")
 
     return answer
 

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, Protocol
 from starlette.requests import Request
 
 from arena.core import GameInfo
-from arena.records.matches import Match, Table
+from arena.records.matches import Table
 from arena.tools.play.web.person import Json
 from arena.tools.play.web.process import Order
+from arena.tools.site.app import Site
 
 
 class Rival(NamedTuple):
@@ -42,7 +43,7 @@ class Offer(NamedTuple):
         return {"games": games, "rivals": [rival._asdict() for rival in self.rivals], "chosen": self.chosen}
 
 
-class Venue(Protocol):
+class Venue(Site, Protocol):
     """Its methods may raise UsageError or HTTPException, whose words the page shows."""
 
     async def player_of(self, request: Request) -> Hashable: ...
@@ -56,8 +57,3 @@ class Venue(Protocol):
 
     def order(self, rivals: Sequence[str], table: Table, seat: int) -> Order:
         """On a new deal."""
-
-    async def find(self, match_id: str) -> Match:
-        """One whose replay may be seen."""
-
-    def render(self, template: str, tab: str, **values: Any) -> str: ...

@@ -99,7 +99,7 @@ function drawHint(hint) {
 }
 
 // The second click of a double click must not land on what the first one brought.
-const once = (act) => (event) => event.detail > 1 || act();
+const once = (act) => (event) => event.detail > 1 || !event.currentTarget.isConnected || act();
 
 function drawChoices(question) {
   byId("put-back").hidden = !question || !table.touched.length;

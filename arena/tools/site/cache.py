@@ -11,6 +11,8 @@ import trio
 from starlette.requests import Request
 from starlette.responses import Response
 
+PRIVATE = {"cache-control": "no-store"}
+
 _MOST_KEPT = 256
 _POLLS_A_SECOND = 10  # From all pages together.
 _SHORTEST_PAUSE = 1.0
@@ -64,7 +66,7 @@ class Cache:
 
     def pulse(self, request: Request) -> Response:
         """For a page that has nothing to update, but must know that the server is there."""
-        return Response(None, 204, {"cache-control": "no-store", **self._pace(request)})
+        return Response(None, 204, {**PRIVATE, **self._pace(request)})
 
     def _kept(self, key: str, revision: object, grace: float) -> _Answer | None:
         answer = self._answers.get(key)

@@ -1,18 +1,7 @@
 // Keeps a page up to date, and says so when the server is gone. The server says how often to ask.
 
-const ANSWER_SECONDS = 10;
 const RETRY_SECONDS = 2;
 const polling = { pause: 1, tag: null, timer: null, look: lookForNews };
-
-const sleep = (seconds) => new Promise((done) => setTimeout(done, 1000 * seconds));
-
-async function ask(address, headers = {}, options = {}) {
-  const signal = AbortSignal.timeout(1000 * ANSWER_SECONDS);
-  const response = await fetch(address, { cache: "no-store", signal, headers, ...options });
-  if (response.status >= 500) throw new Error(`the server answered ${response.status}`);
-  polling.pause = Number(response.headers.get("arena-pause")) || polling.pause;
-  return response;
-}
 
 const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
@@ -59,8 +48,8 @@ function update(old, wanted) {
 
 async function lookForNews() {
   const live = document.querySelectorAll("[data-live]");
-  if (!live.length) return ask("pulse", { "arena-poll": 1 });
-  const response = await ask(location.href, { "arena-poll": 1, "if-none-match": polling.tag ?? "" });
+  const response = await ask(live.length ? location.href : "pulse", { "arena-poll": 1, "if-none-match": polling.tag ?? "" });
+  polling.pause = Number(response.headers.get("arena-pause")) || polling.pause;
   if (response.status !== 200) return;
   const wanted = (await parsed(response)).querySelectorAll("[data-live]");
   live.forEach((part, index) => update(part, wanted[index]));

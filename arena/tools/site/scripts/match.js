@@ -1,4 +1,4 @@
-// One match in the report's viewer, and its review on request.
+// One match in the report's viewer, its review on request, and playing on from it.
 
 async function showMatch(review) {
   const asked = new URLSearchParams(location.hash.slice(1));
@@ -41,8 +41,29 @@ async function requestReview() {
   button.ariaDisabled = null;
 }
 
-if (replays.length) {
-  byId("ask-review").addEventListener("click", requestReview);
-  addEventListener("hashchange", () => (linking.address = location.hash));
-  openMatch();
+// As [move, seat, request]: the watched seat's next decision, or its move on show if the judge faults that.
+function decisionAhead() {
+  const isFaulted = (move, seat) => watching.review?.remarks.some((each) => each.move === move && each.seat === seat);
+  const isAhead = ([move, seat]) => isInView(seat) && (move > watching.move || (move === watching.move && isFaulted(move, seat)));
+  return JSON.parse(byId("play-on").dataset.decisions).find(isAhead);
 }
+
+function offerToPlayOn() {
+  const [move, seat] = decisionAhead() ?? [];
+  byId("play-on").ariaDisabled = move === undefined ? "true" : null;
+  byId("play-as").textContent = move === undefined ? "" : `, ${move === watching.move ? "redoing this move " : ""}as ${watching.replay.short[seat]}`;
+}
+
+async function takeOver() {
+  const [, seat, request] = decisionAhead() ?? [];
+  if (!request) return;
+  const answer = await call("api/play/start", { match: replays[0].id, seat, request }).catch(() => ({ error: "the server did not answer" }));
+  if (answer.error && answer.status !== 401) byId("review-state").textContent = asSentence(answer.error);
+  else location.assign("play");
+}
+
+byId("ask-review").addEventListener("click", requestReview);
+byId("play-on").addEventListener("click", takeOver);
+new MutationObserver(offerToPlayOn).observe(byId("scene"), { childList: true });
+addEventListener("hashchange", () => (linking.address = location.hash));
+openMatch();

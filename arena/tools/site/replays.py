@@ -1,56 +1,43 @@
-"""A league's matches for the viewer, and their reviews, which wait in a short queue."""
+"""Matches for the viewer, and their reviews, which wait in a short queue."""
 
 from collections import OrderedDict
+from typing import Any
 
 import trio
 from starlette.exceptions import HTTPException
 
-from arena.core.errors import ArenaError, UsageError
+from arena.core.errors import ArenaError
 from arena.games.registry import open_game
-from arena.league.state import League
 from arena.records.limits import Limits
 from arena.records.matches import Match
-from arena.store.matches import find_match
+from arena.records.settings import Settings
 from arena.tools.report.disguise import Disguise
 from arena.tools.report.reviews import Reviews
 from arena.tools.review import review
 from arena.views.web.captions import ShortNames
-from arena.views.web.frames import Drawn, Replay, draw_replay
+from arena.views.web.frames import Drawn, draw_replay
 
 MOST_WAITING = 8
 
 _MOST_KEPT = 64
-_SHORTEST_ID = 6
 _MOST_SECONDS = 600
 _JUDGES_SECONDS = 1.0  # For a decision, however long the bots may take.
 
 
 class Replays:
-    def __init__(self, league: League) -> None:
-        self._league = league
+    def __init__(self, settings: Settings, **judging: Any) -> None:
+        """`judging` are arguments of `review`."""
+        self._settings = settings
+        self._judging = judging
         self._reviews: OrderedDict[str, dict[str, str]] = OrderedDict()
         self._waiting: dict[str, Match] = {}  # The first is being reviewed.
         self._wake = trio.Event()
 
-    async def find(self, typed: str) -> Match:
-        """Only one of this league's, which stores a deal when all its seatings are over."""
+    async def draw(self, match: Match) -> Drawn:
         try:
-            match = (
-                await self._league.reader.run(find_match, typed[:16]) if len(typed) >= _SHORTEST_ID else None
-            )
-        except UsageError:  # Its message names other matches.
-            match = None
-        if not match or match.tournament != self._league.run.id:
-            raise HTTPException(404, "this league has no such match")
-        if self._league.hiding.hides(*match.bots):
-            raise HTTPException(403, "a hidden bot played in this match, so it has no replay")
-        return match
-
-    async def draw(self, match: Match) -> Replay:
-        try:
-            return (await trio.to_thread.run_sync(_draw, match)).replay
+            return await trio.to_thread.run_sync(_draw, match)
         except Exception as error:  # A game's own code, or a damaged record.
-            self._league.settings.say(f"Warning: match {match.id} cannot be drawn: {error}")
+            self._settings.say(f"Warning: match {match.id} cannot be drawn: {error}")
             raise HTTPException(500, "this match cannot be drawn; tell the organiser") from None
 
     def review_of(self, match: Match) -> dict[str, str]:
@@ -82,14 +69,14 @@ class Replays:
                     Exception
                 ) as error:  # The cause may quote paths and logs, so only the organiser gets it.
                     cause = str(error) if isinstance(error, ArenaError) else repr(error)
-                    self._league.settings.say(f"Warning: match {match.id} could not be reviewed: {cause}")
+                    self._settings.say(f"Warning: match {match.id} could not be reviewed: {cause}")
                 self._reviews[match.id] = state
                 del self._waiting[match.id]
                 if len(self._reviews) > _MOST_KEPT:
                     self._reviews.popitem(last=False)
 
     async def _review(self, match: Match) -> str:
-        db, say, is_given_up = self._league.settings.db, self._league.settings.say, False
+        db, say, is_given_up = self._settings.db, self._settings.say, False
         seconds = _JUDGES_SECONDS if match.table.move_time > _JUDGES_SECONDS else None
 
         def heartbeat(*_: object) -> None:
@@ -98,7 +85,13 @@ class Replays:
 
         def work() -> str:
             found = review(
-                match, move_time=seconds, limits=Limits(cores=1), jobs=1, db=db, on_progress=heartbeat
+                match,
+                move_time=seconds,
+                limits=Limits(cores=1),
+                jobs=1,
+                db=db,
+                on_progress=heartbeat,
+                **self._judging,
             )
             drawn = _draw(match)
             return Reviews([drawn], lambda _: found.matches, Disguise(), say).replay(drawn)["review"]

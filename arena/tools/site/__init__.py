@@ -1,0 +1,1 @@
+"""What a league and `arena play --web` both serve: the frame of a page, its assets, and replays."""
