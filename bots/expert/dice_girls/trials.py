@@ -14,13 +14,14 @@ from .outlook import Ending, ending
 from .strategy import Expert
 
 # A trial plays a set out. These hold at the usual effort, for two seats and the built-in deck.
-TRIALS = {"three-set": 230, "basic": 360, "draft": 300}
+TRIALS = {"three-set": 190, "basic": 360, "draft": 300}
 REHEARSALS = {"three-set": 3, "basic": 6, "draft": 3}  # For each order in which a seat might go on.
 REHEARSING = 500 * BLOCK  # How far their samples lie from those of the trials.
 TRUST = 0.5  # Pips by which a few rehearsals must speak against the usual order.
 
 # In the world of a sample, each seat's hand in its usual order of play, the card that it leaves out last.
 Plans: TypeAlias = Callable[[int], Sequence[Plan]]
+Orders: TypeAlias = dict[int, Plan]  # Rehearsed, by seat.
 
 
 def set_left(request: Request) -> float:
@@ -46,20 +47,21 @@ class Trials:
         )
         self._stage, self._start = expert.game.stage(request.view), BLOCK * request.rng.randrange(1 << 20)
         self._rehearsals = REHEARSALS[request.variant] * effort
-        # A built team's last card is part of its plan. A dealt hand ends with the better of its last two.
+        # A built team's last card is rehearsed. Any other hand ends with the better of its last two.
         self._open = 1 if expert.teams else 2
         view = request.view
+        self._played = list(map(len, view["table"]))
         options = len(view.get("pack") or self._stage.choices or view["hand"])
         work = options * (0.3 + 0.7 * set_left(request))
         self._samples = range(BLOCK * max(1, round(TRIALS[request.variant] * effort / work / BLOCK)))
 
-        self._settled: dict[int, Plan] = {}
+        self._settled: Orders = {}
         if request.decision == "draft":
             self._drafted = expert.drafted_hands(request)
-        elif request.variant == "draft":  # Its hands are open, so the rivals' orders can be rehearsed too.
-            for seat in range(request.players):
-                if seat != request.seat:
-                    self._settled[seat] = self._rehearsed(seat, (), self._stage.clone)
+            return
+        for seat in range(request.players):  # A rival whose hand is known gets its best order too.
+            if seat != request.seat and len({self._plans(sample)[seat] for sample in range(BLOCK)}) == 1:
+                self._settled[seat] = self._rehearsed(seat, (), self._stage.clone, {})
 
     def endings(self, action: Any) -> list[Ending]:
         request, stage, luck = self._request, self._stage, self._luck
@@ -72,15 +74,24 @@ class Trials:
                 after.choose((stage.place_of(action), action.get("die", 0)), luck)
             return after
 
-        plan = self._rehearsed(request.seat, (action["card"],) if request.decision == "play" else (), chosen)
-        return [self._trial(request.seat, plan, chosen, sample, self._start) for sample in self._samples]
+        seat, first = request.seat, (action["card"],) if request.decision == "play" else ()
+        own = {seat: self._rehearsed(seat, first, chosen, self._settled)}
+        # Our order was made to beat the rival's. In half the trials, the rival has seen it coming.
+        answers = {
+            rival: self._rehearsed(rival, (), chosen, own) if self._open == 1 else plan
+            for rival, plan in self._settled.items()
+        }
+        orders = self._settled | own, answers | own
+        return [
+            self._trial(seat, orders[sample % 2], chosen, sample, self._start) for sample in self._samples
+        ]
 
     def _drafting(self, card: int, sample: int) -> Ending:
         plans = [with_spare(self._planner.plan(hand), hand) for hand in self._drafted(card, sample)]
         luck = self._luck.rewind(self._start + sample)
         return ending(self._planner, self._stage.clone(), plans, self._request.seat, luck)
 
-    def _rehearsed(self, seat: int, first: Plan, stage: Callable[[], Stage]) -> Plan:
+    def _rehearsed(self, seat: int, first: Plan, stage: Callable[[], Stage], known: Orders) -> Plan:
         """The seat's best order for its later cards, settled on other dice than the values rest on."""
         rest = without(self._plans(0)[seat], first)
         if len(rest) == 1:  # It stays in the hand.
@@ -89,7 +100,7 @@ class Trials:
         usual, start = (*first, *rest), self._start + REHEARSING
 
         def rehearsal(plan: Plan, sample: int) -> float:
-            return sum(self._trial(seat, plan, stage, sample, start).steady)
+            return sum(self._trial(seat, known | {seat: plan}, stage, sample, start).steady)
 
         if not (others := [order for order in orders.values() if order != usual]):
             return usual
@@ -99,12 +110,11 @@ class Trials:
         gain = mean([rehearsal(best, sample) - rehearsal(usual, sample) for sample in samples])
         return best if gain > TRUST else usual
 
-    def _trial(self, seat: int, plan: Plan, stage: Callable[[], Stage], sample: int, start: int) -> Ending:
-        plans = [
-            plan if owner == seat else self._settled.get(owner, usual)
-            for owner, usual in enumerate(self._plans(sample))
-        ]
-        if self._open == 1:
-            plans = [each[:-1] or each for each in plans]
+    def _trial(
+        self, seat: int, orders: Orders, stage: Callable[[], Stage], sample: int, start: int
+    ) -> Ending:
+        plans = list(self._plans(sample))
+        for owner, order in orders.items():
+            plans[owner] = order[: CARDS_PLAYED - self._played[owner] + self._open - 1]
         luck = self._luck.rewind(start + sample)
         return ending(self._planner, stage(), plans, seat, luck)
