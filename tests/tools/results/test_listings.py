@@ -35,9 +35,9 @@ def test_a_bots_versions_hold_what_it_played_beside_a_namesake(course):
     course.run(bots=[mine, old])
     course.run(bots=[course.write("mine", 3), old])
     first, edited = arena.read_versions("mine", db=course.db)
-    assert [(each.bot, each.matches) for each in first.results + edited.results] == [
-        ("mine", 16),
-        ("mine", 8),
+    assert [[(each.bot, each.opponent, each.matches) for each in one.results] for one in (first, edited)] == [
+        [("mine", "old/mine", 8), ("mine", "rival", 8)],
+        [("mine", "old/mine", 8)],
     ]
 
 
