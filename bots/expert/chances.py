@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import exp, log
 from typing import NamedTuple
 
+DECIDED = 0.2  # Below this `openness`, every judge gives leads.
 _EDGE = 1e-4  # Log-odds stop this short of certainty.
 
 

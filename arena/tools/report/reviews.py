@@ -1,6 +1,7 @@
 """A judge's view of a replay, for scripts/review.js."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from arena.core.text import printable
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from arena.tools.review.records import JudgedDecision
 
 Reviewer = Callable[[Sequence[Match]], Sequence["MatchReview"]]
+
+_MOST_GROUPS = 3
 
 
 class Reviews:
@@ -59,14 +62,49 @@ def packed_review(drawn: Drawn, review: "MatchReview", judge: str, only: Entrant
             points.append((move, round(each.chance, 3)))
         settled = drawn.faulted_at.get(seat, drawn.last_move)  # An offender's line falls at its fault.
         points += [(move, review.seats[seat].result) for move in sorted({settled, drawn.last_move})]
-        lines.append({"seat": seat, "points": points})
+        lines.append({"seat": seat, "points": points, "leads": _leads(drawn, own, settled)})
     packed = {
         "judge": printable(judge),
         "measure": "Chance to win" if drawn.match.table.players == 2 else "Expected share of rivals beaten",
         "lines": lines,
         "remarks": sorted(remarks, key=lambda remark: remark["move"]),
+        "lessons": _lessons(drawn, review, seats),
     }
     return pack(packed)
+
+
+def _leads(drawn: Drawn, own: Sequence["JudgedDecision"], settled: int) -> list[tuple[int, str]]:
+    """From each move on, the lead that the seat can expect while the match is all but decided."""
+    leads = [
+        (
+            drawn.decided_at[each.seat, each.request_id],
+            f"{each.leads[each.choice]:+.1f}" if each.leads and each.lead_cost is not None else "",
+        )
+        for each in own
+    ]
+    return [*leads, (settled, "")] if any(lead for _, lead in leads) else []
+
+
+def _lessons(drawn: Drawn, review: "MatchReview", seats: Sequence[int]) -> list[dict[str, Any]]:
+    """Each seat's costliest groups of mistakes, at the worst move of each, and the judge's advice."""
+    from arena.tools.review.groups import group_mistakes
+    from arena.tools.review.output import group_text
+
+    lessons = []
+    for seat in seats:
+        own = [each for each in review.decisions if each.seat == seat]
+        groups = group_mistakes([replace(review, decisions=own)])[:_MOST_GROUPS]
+        told = [(group.decisions[0], f"{group_text(group)}.") for group in groups]
+        told += [(each, f"advice: {each.advice}") for each in own if each.advice]
+        lessons += [
+            {
+                "seat": seat,
+                "move": drawn.decided_at[seat, each.request_id],
+                "text": printable(text, keep="\n"),
+            }
+            for each, text in told
+        ]
+    return lessons
 
 
 def _remark(judged: "JudgedDecision") -> dict[str, Any]:

@@ -41,7 +41,7 @@ class Coach:
 
     def advice(self, teams: Sequence[Sequence[int]]) -> str:
         taken = {card for team in teams for card in team}
-        lines = ["Each team, in the best order found, and its lead in pips a set against expert's teams:"]
+        lines = ["Each team, in the best order found, and its lead in pips a set against the judge's own:"]
         for number, cards in enumerate(teams, 1):
             plan = self.plan(cards)
             order = ", ".join(map(self._name, plan))
@@ -61,7 +61,7 @@ class Coach:
 
     def _swap_text(self, plan: Plan, taken: set[int]) -> str:
         if any(plan == model.plan for model in self._expert.models):
-            return "It is one of expert's own."
+            return "It is one of the judge's own."
         swapped = self.best_swap(plan, taken)
         gains = [new - old for new, old in zip(self._measured(swapped), self._measured(plan), strict=True)]
         gain, error = mean(gains), sqrt(variance(gains) / len(gains))

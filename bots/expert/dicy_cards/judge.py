@@ -8,14 +8,13 @@ from typing import Any
 from arena.games.dicy_cards import TARGET_SCORE, DicyView
 from arena.sdk import Request
 
-from ..chances import Opinion, openness
+from ..chances import DECIDED, Opinion, openness
 from .strategy import freeze_or_thaw, kept_number
 from .turn import Turn, keeps_within
 from .value import Estimator, LeadEstimator, Tables, hand_of
 
 ALL_REROLLS = 4
 HAIR = 1e-6
-DECIDED = 0.2  # Below this openness it also gives leads, which take a second search.
 
 # In an open match. The first two cover the errors against the solution. More seats have no solution.
 NOISE = 0.007

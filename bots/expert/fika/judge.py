@@ -16,7 +16,7 @@ from arena.games.fika import NUMBER, SUITS
 from arena.games.fika.cards import TIPS_TO_WIN
 from arena.sdk import Request
 
-from ..chances import Opinion, chance_of, log_odds, mean, openness, variance
+from ..chances import DECIDED, Opinion, chance_of, log_odds, mean, openness, variance
 from .moves import Position, position_of, renaming, taken_from_hand, without
 from .search import OutOfWorkError, blended, turns_left
 from .strategy import GAME, MOST_WORLDS, Thought, moved_to, search_depth, suit_merits
@@ -60,10 +60,11 @@ def calibrated(reading: Reading, calibration: Mapping[str, Any], tips: Sequence[
     lost, won = match_chance(ours, theirs + 1), match_chance(ours + 1, theirs)
     error = fitted["error"] * sqrt(max(map(openness, values))) if fitted else 0.0
     behind, ahead = final_lead(ours, theirs + 1), final_lead(ours + 1, theirs)
+    chances = [lost + (won - lost) * value for value in values]
     return Opinion(
-        [lost + (won - lost) * value for value in values],
+        chances,
         (won - lost) * hypot(reading.sampling, error),
-        [behind + (ahead - behind) * value for value in values],
+        [behind + (ahead - behind) * value for value in values] if openness(max(chances)) < DECIDED else None,
     )
 
 

@@ -146,7 +146,7 @@ def test_a_team_is_judged_whole_and_the_card_that_it_lacks_is_named():
     _, spoilt, *whole = judge.opinion(request).advice.splitlines()
     names = [card["name"] for card in request.setup["deck"]]
     assert any(f"Swap {names[card]} for {names[key]}, to gain" in spoilt for card in poor)
-    assert [line.endswith("expert's own.") for line in whole] == [True, True]
+    assert [line.endswith("judge's own.") for line in whole] == [True, True]
 
 
 def test_hidden_cards_are_guessed_to_be_like_those_on_show():

@@ -132,6 +132,22 @@ def test_an_address_opens_a_seats_costliest_move_even_within_the_judges_noise(vi
     assert page.inner_text(".review-links").split("\n") == ["No clear mistake", "Costliest move"]
 
 
+def test_a_decided_match_shows_leads_and_a_seat_its_own_lessons(visit, tmp_path):
+    match = played("fika")
+    drawn, review = draw_replay(open_game(match.table), match, str), reviewed_by(match, one_slip_by_seat_0)
+    slip = [each for each in review.decisions if each.seat == 1][3]
+    changed = replace(slip, leads=[-7.0] * len(slip.values), lead_cost=2.5, advice="<b>Swap</b> it.")
+    review = replace(review, decisions=[changed if each is slip else each for each in review.decisions])
+    replays = [{**drawn.replay, "review": packed_review(drawn, review, "umpire")}]
+    (tmp_path / "page.html").write_bytes(render(environment().from_string(ONLY_A_VIEWER), replays, str))
+    page = visit(tmp_path / "page.html", f"#match={match.id}&seat=1")
+    page.locator("#lessons button").first.click()
+    group, advice = page.locator("#lessons li").all_inner_texts()
+    assert ("once, 2.5 of lead" in group, "ben, advice: <b>Swap</b> it." in advice) == (True, True)
+    assert move_of(page) == drawn.decided_at[1, slip.request_id]
+    assert page.inner_text("#standing").endswith("(lead -7.0)")
+
+
 def test_a_bots_own_page_reviews_its_own_seat(reviewed):
     folder, review = reviewed
     packed = unpacked(replays_in(folder / "each/ana.html")[0]["review"])

@@ -77,15 +77,25 @@ function drawChances() {
   markChances(watching.move);
 }
 
+// The groups of mistakes, costliest first, and the judge's advice.
+function listLessons() {
+  const lessons = watching.review?.lessons.filter(({ seat }) => isInView(seat)) ?? [];
+  const item = ({ seat, move, text }) =>
+    html("li", {}, `${watching.replay.short[seat]}, ${text} `, html("button", { class: "link", onclick: () => jumpTo(move) }, `Move ${move}`));
+  byId("lessons").hidden = !lessons.length;
+  byId("lessons").querySelector("ul").replaceChildren(...lessons.map(item));
+}
+
 function markChances(move) {
   if (!watching.review) return;
   const cursor = byId("chances").querySelector(".cursor");
   for (const end of ["x1", "x2"]) cursor.setAttribute(end, graphScale().x(move));
   const { judge, measure } = watching.review;
-  const standing = linesInView().flatMap(({ seat, points }) => {
+  const standing = linesInView().flatMap(({ seat, points, leads }) => {
+    const lead = leads.findLast(([at]) => at <= move)?.[1];
     const chance = chanceAt(points, move);
     const shown = chance === null ? "–" : `${(100 * chance).toFixed(0)}%`;
-    return [" ", html("b", { "data-seat": seat }, `${watching.replay.short[seat]} ${shown}`)];
+    return [" ", html("b", { "data-seat": seat }, `${watching.replay.short[seat]} ${shown}`), lead ? ` (lead ${lead})` : ""];
   });
   byId("standing").replaceChildren(`${measure}, by ${judge}:`, ...standing);
 

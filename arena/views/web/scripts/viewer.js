@@ -49,6 +49,7 @@ function watchAs(track) {
   [...byId("viewers").children].forEach((button, index) => button.setAttribute("aria-pressed", index === track));
   writeStory();
   drawChances();
+  listLessons();
   showMove(watching.move);
 }
 
