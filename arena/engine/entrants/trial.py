@@ -1,6 +1,6 @@
 """Seeing whether a program is a bot at all, where a submission has several."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
@@ -9,7 +9,6 @@ from arena.games.registry import game_names, make_table
 from arena.hosting.finding.snapshot import Bot
 from arena.hosting.process.parallel import in_parallel
 from arena.hosting.sandbox.choice import can_confine
-from arena.records.matches import Table
 from arena.records.settings import Settings
 
 
@@ -24,11 +23,6 @@ def why_no_answer(
     with open_roster(
         replace(settings, access=access, trust=(), say=lambda _: None), [bot], "scratch"
     ) as roster:
-
-        def reasons(some: Sequence[Table]) -> list[str | None]:
-            [found] = in_parallel(lambda each, *guards: roster.try_out(each, some, *guards), [bot], 1)
-            return list(found.values()) or [None]  # It has answered that it plays other games.
-
-        [reason] = reasons(tables[:1])
-        is_silent = reason and reason.startswith("sent no")  # Once is enough to wait out the limit.
-        return reason if is_silent or (reason and None not in reasons(tables[1:])) else None
+        [reasons] = in_parallel(lambda each, *guards: roster.try_out(each, tables, *guards), [bot], 1)
+    # With no reason at all, it has answered that it plays other games.
+    return None if None in reasons.values() else next(iter(reasons.values()), None)
