@@ -6,9 +6,12 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option, Typer
 
-from arena.cli import flags
+from arena.cli import decks, flags
 from arena.cli.console import say, show
 from arena.core.errors import UsageError
+
+# A game cannot import the tools, so the commands that need them are added here.
+_TOOLS = {"dice-girls": decks.COMMANDS}
 
 
 def games() -> None:
@@ -34,6 +37,7 @@ def games() -> None:
         for key, option in info.options.items():
             lines.append(f"  --option {key}={'|'.join(option.choices) or '...'}: {option.summary}")
         lines += [f"  arena {name} {command.name}" for command in rules.commands]
+        lines += [f"  arena {name} {tool.__name__}" for tool in _TOOLS.get(name, ())]
         parts.append(wrapped("\n".join(lines)))
     show("\n\n".join(parts))
 
@@ -84,6 +88,8 @@ def mount_game_commands(app: Typer, first_word: Sequence[str]) -> None:
     group = Typer(help=f"Commands of {rules.info.title}.", no_args_is_help=True, rich_markup_mode=None)
     for command in rules.commands:
         group.command(command.name)(_printing(command.run))
+    for tool in _TOOLS.get(rules.info.name, ()):
+        group.command()(tool)
     app.add_typer(group, name=first_word[0])
 
 

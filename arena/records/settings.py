@@ -63,7 +63,7 @@ def make_settings(
     for folder in access.allowed:
         if not Path(folder).exists():
             raise UsageError(f"--sandbox-allow names {folder}, which is not there; give a folder's path")
-    at_once = _checked_jobs(jobs, limits, say)
+    at_once = checked_jobs(jobs, limits, say)
     if limits.cores and limits.cores > core_count() and cluster is None:
         say(f"Warning: --cores {limits.cores} is more than this machine has, so a bot gets {core_count()}.")
     return Settings(
@@ -77,7 +77,7 @@ def _fitting_jobs(limits: Limits) -> int:
     return max(core_count() // (limits.cores or 1), 1)
 
 
-def _checked_jobs(jobs: int | None, limits: Limits, say: Say) -> int:
+def checked_jobs(jobs: int | None, limits: Limits, say: Say) -> int:
     cores = core_count()
     if jobs is None:
         return _fitting_jobs(limits)

@@ -4,6 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ from arena.core.identity import digest
 from arena.core.text import loose_name, printable
 from arena.games.dice_girls.card_text import ability_text
 from arena.games.dice_girls.cards import ATTRIBUTES, HAND_SIZE, ICONS
-from arena.games.dice_girls.fields import Fields, quoted, whole_number
+from arena.games.dice_girls.fields import Fields, Mistakes, quoted, whole_number
 from arena.games.dice_girls.language import ATTRIBUTE_ALIASES, read_ability
 from arena.games.dice_girls.shapes import CardData
 
@@ -27,6 +28,8 @@ MAX_NAME = 40
 
 _SAMPLE = "`arena dice-girls deck` prints a deck to start from"
 _JOINERS = "\u200c\u200d"  # Invisible, but part of emoji and of some scripts.
+_NAME_LINE = r"""(?i)\s*name\s*=\s*["']([^"']+)"""
+_UNREADABLE: dict[str, Any] = {}  # In the place of a card that is not valid TOML.
 
 
 def load_deck(option: str) -> list[CardData]:
@@ -73,50 +76,68 @@ def read_deck(path: Path) -> list[CardData]:
 
 
 def parse_deck(text: str, name: str) -> list[CardData]:
-    top = Fields(_parse_toml(text, name), name)
-    if "format" not in top:
-        top.refuse("format", f"start the file with the line format = {FORMAT} ({_SAMPLE})")
-    if whole_number(top["format"]) != FORMAT:
-        top.refuse("format", f"this release reads format = {FORMAT}, so write that or upgrade the arena")
-    top.allow(("format", "card"), "a deck")
-    tables = top.tables("card", "[[card]]")
-    if len(tables) > MAX_CARDS:
-        raise UsageError(f"{name} has {len(tables):,} cards; keep at most {MAX_CARDS}")
-
-    cards, numbers = [], dict[str, int]()
-    for number, table in enumerate(tables, 1):
-        fields = Fields(table, f"{name}: card {number}")
-        cards.append(card := _card(fields))
-        if (twin := numbers.setdefault(loose_name(card["name"]), number)) != number:
-            fields.fail("name", f"is also the name of card {twin}; give each card its own")
-    if len(cards) < MIN_CARDS:
-        raise UsageError(
-            f"{name} has too few cards ({len(cards)}); write at least {MIN_CARDS} [[card]] tables"
-        )
+    """Raises one UsageError that lists all the mistakes."""
+    mistakes, cards = Mistakes(), []
+    with mistakes.apart():
+        cards = _cards(Fields(_parse_toml(text, name, mistakes), name, mistakes))
+    found = list(dict.fromkeys(mistakes))
+    if len(found) == 1:
+        raise UsageError(found[0])
+    if found:
+        lines = [f"{name} has {len(found):,} mistakes:"]
+        lines += [f"- {mistake.removeprefix(f'{name}: ')}" for mistake in found]
+        raise UsageError("\n".join(lines))
     # Sorted, so that the order in the file changes neither the hash nor the deals.
     cards.sort(key=lambda card: (ATTRIBUTES.index(card["attribute"]), card["name"]))
     return [cast(CardData, {"id": index, **card}) for index, card in enumerate(cards)]
 
 
+def _cards(top: Fields) -> list[dict[str, Any]]:
+    name, mistakes = top.where, top.mistakes
+    if "format" in top and whole_number(top["format"]) != FORMAT:
+        top.refuse("format", f"this release reads format = {FORMAT}, so write that or upgrade the arena")
+    noted = len(mistakes)
+    top.allow(("format", "card"), "a deck")
+    if "format" not in top:
+        top.note("format", f"is missing; start the file with the line format = {FORMAT} ({_SAMPLE})")
+    tables = top.tables("card", "[[card]]")
+    if len(tables) > MAX_CARDS:
+        mistakes.append(f"{name} has {len(tables):,} cards; keep at most {MAX_CARDS}")
+    elif len(tables) < MIN_CARDS and len(mistakes) == noted:
+        mistakes.append(
+            f"{name} has too few cards ({len(tables)}); write at least {MIN_CARDS} [[card]] tables"
+        )
+
+    cards, numbers = [], dict[str, int]()
+    for number, table in enumerate(tables[:MAX_CARDS], 1):
+        if table is not _UNREADABLE:
+            fields = Fields(table, f"{name}: card {number}", mistakes)
+            cards.append(card := _card(fields))
+            if "name" in card and (twin := numbers.setdefault(loose_name(card["name"]), number)) != number:
+                fields.note("name", f"is also the name of card {twin}; give each card its own")
+    return cards
+
+
 def _card(fields: Fields) -> dict[str, Any]:
-    known = ("name", "attribute", "icon", "ability")
+    """The fields that could be read."""
+    known, apart, card = ("name", "attribute", "icon", "ability"), fields.mistakes.apart, dict[str, Any]()
     if "name" not in fields:
         fields.allow(known, "a card")
-    name = _name(fields)
-    fields.where += f" ({printable(name)})"
+    with apart():
+        card["name"] = _name(fields)
+        fields.where += f" ({printable(card['name'])})"
     fields.allow(known, "a card")
-    attribute, *more = fields.words("attribute", ATTRIBUTES, ATTRIBUTE_ALIASES)
-    if more:
-        fields.refuse("attribute", "a card has just one")
-    icon = fields.word("icon", ICONS)
-    ability = read_ability(fields, icon)
-    return {
-        "name": name,
-        "attribute": attribute,
-        "icon": icon,
-        "ability": ability,
-        "text": ability_text(ability),
-    }
+    with apart():
+        card["attribute"], *more = fields.words("attribute", ATTRIBUTES, ATTRIBUTE_ALIASES)
+        if more:
+            fields.refuse("attribute", "a card has just one")
+    with apart():
+        card["icon"] = fields.word("icon", ICONS)
+    with apart():
+        card["ability"] = read_ability(fields, card.get("icon"))
+    if not fields.mistakes:
+        card["text"] = ability_text(card["ability"])
+    return card
 
 
 def _name(fields: Fields) -> str:
@@ -130,7 +151,7 @@ def _name(fields: Fields) -> str:
     return name
 
 
-def _parse_toml(text: str, name: str) -> Mapping[str, Any]:
+def _parse_toml(text: str, name: str, mistakes: Mistakes) -> Mapping[str, Any]:
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
@@ -138,26 +159,45 @@ def _parse_toml(text: str, name: str) -> Mapping[str, Any]:
                 f"{name}: line {number} is over the limit of {MAX_LINE:,} characters; break it up"
             )
     try:
-        return tomllib.loads(text)
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            deck = _parse_apart(lines, name, mistakes)
+            if not mistakes:  # The parts are sound, and clash.
+                mistakes.append(f"{name}: {_syntax_mistake(error, lines, 0)}")
+            return deck
     except RecursionError:
         raise UsageError(f"{name} nests lists or tables too deeply to be a deck; {_SAMPLE}") from None
-    except tomllib.TOMLDecodeError as error:
-        found = re.search(r"at line (\d+)", str(error))
-        number = int(found[1]) if found else len(text.rstrip().split("\n"))
-        card = _card_at(lines, number)
-        raise UsageError(
-            f"{name}: {card}line {number}, {quoted(lines[number - 1].strip())}, is not valid TOML "
-            f"({printable(str(error).split(' (at ')[0])[:80]}); write each field once, as key = value, "
-            'with words in straight quotes and no full-width signs, such as icon = "?"'
-        ) from None
 
 
-def _card_at(lines: Sequence[str], line_number: int) -> str:
-    """Which card a line belongs to, in a file that does not parse."""
+def _parse_apart(lines: Sequence[str], name: str, mistakes: Mistakes) -> dict[str, Any]:
+    """Card by card, so that one slip hides no mistake in the other cards."""
     starts = [index for index, line in enumerate(lines) if re.match(r"(?i)\s*\[\[\s*card\s*]]", line)]
-    number = sum(start < line_number for start in starts)
-    if not number:
-        return ""
-    block = lines[starts[number - 1] : starts[number] if number < len(starts) else None]
-    names = [found[1] for line in block if (found := re.match(r"""(?i)\s*name\s*=\s*["']([^"']+)""", line))]
-    return f"card {number}{f' ({printable(names[0])[:MAX_NAME]})' if names else ''}, "
+    top: dict[str, Any] = {"format": FORMAT}
+    cards = []
+    for number, (start, stop) in enumerate(pairwise([0, *starts, len(lines)])):
+        part = lines[start:stop]
+        try:
+            table = tomllib.loads("\n".join([*part, ""]))
+        except tomllib.TOMLDecodeError as error:
+            names = [found[1] for line in part if (found := re.match(_NAME_LINE, line))]
+            card = f"card {number}{f' ({printable(names[0])[:MAX_NAME]})' if names else ''}, "
+            mistakes.append(f"{name}: {card if number else ''}{_syntax_mistake(error, part, start)}")
+            cards += [_UNREADABLE] * bool(number)
+            continue
+        if number:
+            cards.append(next(iter(table.values()))[0])
+        else:
+            top = table
+    return top | {"card": cards}
+
+
+def _syntax_mistake(error: tomllib.TOMLDecodeError, lines: Sequence[str], before: int) -> str:
+    """`before` is how many lines of the file stand above these."""
+    found = re.search(r"at line (\d+)", str(error))
+    number = min(int(found[1]) if found else len(lines), len("\n".join(lines).rstrip().split("\n")))
+    return (
+        f"line {before + number}, {quoted(lines[number - 1].strip())}, is not valid TOML "
+        f"({printable(str(error).split(' (at ')[0])[:80]}); write each field once, as key = value, "
+        'with words in straight quotes and no full-width signs, such as icon = "?"'
+    )

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
 
-from arena.core import UsageError
 from arena.core.errors import suggest
 from arena.core.text import loose_name, printable
 
@@ -32,15 +33,28 @@ def whole_number(value: Any) -> int | None:
     return value if type(value) is int else None
 
 
+class _Abandoned(Exception):
+    """A mistake was noted, and what depends on that part cannot be read."""
+
+
+class Mistakes(list[str]):
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """A part of the file, after whose mistakes the rest is still read."""
+        with suppress(_Abandoned):
+            yield
+
+
 class Fields:
-    def __init__(self, table: Mapping[str, Any], where: str, prefix: str = "") -> None:
-        self.where = where
+    def __init__(self, table: Mapping[str, Any], where: str, mistakes: Mistakes, prefix: str = "") -> None:
+        self.where, self.mistakes = where, mistakes
         self._prefix = prefix
+        self._misspelt: set[str] = set()
         self._values: dict[str, Any] = {}
         for typed, value in table.items():
             key = loose_name(typed).replace("-", "_")
             if key in self._values:
-                self.fail(key, "is given twice; keep one")
+                self.note(key, "is given twice; keep one")
             self._values[key] = value
 
     def __contains__(self, key: str) -> bool:
@@ -49,8 +63,13 @@ class Fields:
     def __getitem__(self, key: str) -> Any:
         return self._values[key]
 
+    def note(self, key: str, problem: str) -> None:
+        if key in self or key not in self._misspelt:  # A misspelt field is one mistake, and not two.
+            self.mistakes.append(f"{self.where}: `{self._prefix}{printable(key)[:40]}` {problem}")
+
     def fail(self, key: str, problem: str) -> NoReturn:
-        raise UsageError(f"{self.where}: `{self._prefix}{printable(key)[:40]}` {problem}")
+        self.note(key, problem)
+        raise _Abandoned
 
     def refuse(self, key: str, remedy: str) -> NoReturn:
         """Fail on a field that is missing or holds the wrong value."""
@@ -59,9 +78,10 @@ class Fields:
 
     def allow(self, keys: Iterable[str], of: str) -> None:
         keys = list(keys)
-        for key in self._values:
-            if key not in keys:
-                self.fail(key, f"is not a field of {of}; remove or rename it: {suggest(key[:40], keys)}")
+        for key in [key for key in self._values if key not in keys]:
+            self.note(key, f"is not a field of {of}; remove or rename it: {suggest(key[:40], keys)}")
+            self._misspelt.update(get_close_matches(key[:40], keys, n=1))
+            del self._values[key]
 
     def number(self, key: str, low: int, high: int, or_else: str = "") -> int:
         number = whole_number(self._values.get(key))
@@ -92,7 +112,7 @@ class Fields:
             value = {short_for: value}
         if not isinstance(value, dict):
             self.refuse(key, f"write a table such as {example}")
-        return Fields(value, self.where, f"{self._prefix}{key}.")
+        return Fields(value, self.where, self.mistakes, f"{self._prefix}{key}.")
 
     def tables(self, key: str, header: str) -> list[Mapping[str, Any]]:
         value = self._values.get(key, [])

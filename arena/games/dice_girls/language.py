@@ -39,21 +39,28 @@ _ONE_CARD = ("this", "same")
 Data = dict[str, Any]
 
 
-def read_ability(card: Fields, icon: int | str) -> list[Data]:
-    """The steps in the order of resolution: on play, then a ? card's dice, then each MIX."""
-    tables = card.tables("ability", "[[card.ability]]")
+def read_ability(card: Fields, icon: int | str | None) -> list[Data]:
+    """The steps in the order of resolution: on play, then a ? card's dice, then each MIX.
+
+    `icon` is None if the card's own was a mistake.
+    """
+    tables, mistakes = card.tables("ability", "[[card.ability]]"), card.mistakes
     if len(tables) > MAX_STEPS:
-        card.fail("ability", f"has {len(tables)} steps; keep at most {MAX_STEPS}")
-    typed = [Fields(table, f"{card.where}, ability {number}") for number, table in enumerate(tables, 1)]
-    steps = sorted(
-        ((_step(fields), fields) for fields in typed),
-        key=lambda pair: (pair[0].get("mix", -1), pair[0]["trigger"] == "dice"),
-    )
+        card.note("ability", f"has {len(tables)} steps; keep at most {MAX_STEPS}")
+    noted, steps = len(mistakes), []
+    for number, table in enumerate(tables, 1):
+        with mistakes.apart():
+            fields = Fields(table, f"{card.where}, ability {number}", mistakes)
+            steps.append((_step(fields), fields))
+    if len(mistakes) > noted:  # How the steps fit together can be judged only once each is whole.
+        return []
+    steps.sort(key=lambda pair: (pair[0].get("mix", -1), pair[0]["trigger"] == "dice"))
     setters = [fields for step, fields in steps if step["trigger"] == "dice"]
     if icon == "?" and len(setters) != 1:
-        card.fail("ability", 'of a ? card must set its dice; give it exactly one step with trigger = "dice"')
-    if icon != "?" and setters:
-        setters[0].refuse("trigger", 'only a ? card sets its dice, so write icon = "?" or use "play"')
+        card.note("ability", 'of a ? card must set its dice; give it exactly one step with trigger = "dice"')
+    if icon not in ("?", None) and setters:
+        with mistakes.apart():
+            setters[0].refuse("trigger", 'only a ? card sets its dice, so write icon = "?" or use "play"')
     before = None
     for step, fields in steps:
         _check_references(step, fields, before if before and before.get("mix") == step.get("mix") else None)
@@ -67,37 +74,49 @@ def _check_references(step: Data, fields: Fields, before: Data | None) -> None:
         if not isinstance(part, dict):
             continue
         if before is None and (part.get("count") == "affected" or part.get("cards") == "same"):
-            fields.fail(key, "refers to the step before, and there is none; put one with this trigger first")
+            fields.note(key, "refers to the step before, and there is none; put one with this trigger first")
         if before and part.get("cards") == "same" and before["target"].get("choose") == "all":
-            fields.fail(key, 'says "same", but the step before has many targets; give it choose = "one"')
+            fields.note(key, 'says "same", but the step before has many targets; give it choose = "one"')
 
 
 def _step(fields: Fields) -> Data:
-    step = _trigger(fields)
-    if step["trigger"] == "dice":
+    apart, step, otherwise = fields.mistakes.apart, dict[str, Any](), 0
+    if "trigger" not in fields or "effect" not in fields:  # Perhaps it is only misspelt.
+        fields.allow((*_STEP_FIELDS, *EFFECTS["move"], "face"), "an ability")
+    with apart():
+        step |= _trigger(fields)
+    if step.get("trigger") == "dice":
         fields.allow(_STEP_FIELDS, "the step that sets a ? card's dice")
         if "amount" not in fields:
             fields.refuse("amount", "write how many dice the card rolls")
         effect = fields.word("effect", ["roll"], "roll")
+    elif not step and "effect" not in fields:  # It may be meant to set the dice, which takes none.
+        return step
     else:
-        if "effect" not in fields:  # Perhaps it is only misspelt.
-            fields.allow((*_STEP_FIELDS, *EFFECTS["move"], "face"), "an ability")
         effect = fields.word("effect", EFFECTS)
         fields.allow((*_STEP_FIELDS, *EFFECTS[effect]), f'an ability with effect = "{effect}"')
-    step |= {"effect": effect, "amount": _amount(fields, effect)}
-    otherwise = fields.number("otherwise", 0, MAX_AMOUNT) if "otherwise" in fields else 0
-    if effect != "roll":
-        step["target"] = _target(fields, "target", "rivals" if effect == "steal" else "this")
-    if effect not in ("roll", "add"):
-        step |= _dice_meant(fields, step, otherwise)
-    if effect in ("move", "steal"):
-        step["to"] = _destination(fields, step)
-    if effect == "turn":
-        step["face"] = fields.word("face", (*FACES, *TURNS))
-    if "if" in fields:
-        step["if"] = _condition(fields)
-    elif "otherwise" in fields:
-        fields.fail("otherwise", "needs a condition; add `if`, or remove it")
+    step["effect"] = effect
+    with apart():
+        step["amount"] = _amount(fields, effect)
+    with apart():
+        otherwise = fields.number("otherwise", 0, MAX_AMOUNT) if "otherwise" in fields else 0
+    with apart():
+        if effect != "roll":
+            step["target"] = _target(fields, "target", "rivals" if effect == "steal" else "this")
+    with apart():
+        if effect not in ("roll", "add"):
+            step |= _dice_meant(fields, step, otherwise)
+    with apart():
+        if effect in ("move", "steal") and "target" in step:
+            step["to"] = _destination(fields, step)
+    with apart():
+        if effect == "turn":
+            step["face"] = fields.word("face", (*FACES, *TURNS))
+    with apart():
+        if "if" in fields:
+            step["if"] = _condition(fields)
+        elif "otherwise" in fields:
+            fields.fail("otherwise", "needs a condition; add `if`, or remove it")
     if otherwise:
         step["otherwise"] = otherwise
     return step
@@ -156,13 +175,17 @@ def _count(table: Fields, extra_fields: tuple[str, ...]) -> Data:
 
 
 def _group(table: Fields) -> Data:
-    group: Data = {"cards": table.word("cards", SCOPES)}
-    if "attribute" in table:
-        attributes = table.words("attribute", ATTRIBUTES, ATTRIBUTE_ALIASES)
-        if len(attributes) < len(ATTRIBUTES):
-            group["attribute"] = attributes
-    if "icon" in table:
-        group["icon"] = table.word("icon", ICONS)
+    group: Data = {"cards": None}
+    with table.mistakes.apart():
+        group["cards"] = table.word("cards", SCOPES)
+    with table.mistakes.apart():
+        if "attribute" in table:
+            attributes = table.words("attribute", ATTRIBUTES, ATTRIBUTE_ALIASES)
+            if len(attributes) < len(ATTRIBUTES):
+                group["attribute"] = attributes
+    with table.mistakes.apart():
+        if "icon" in table:
+            group["icon"] = table.word("icon", ICONS)
     if "dice" in table and ("min_dice" in table or "max_dice" in table):
         table.fail("dice", "is an exact number; remove it, or remove `min_dice` and `max_dice`")
     low_key, high_key = ("dice", "dice") if "dice" in table else ("min_dice", "max_dice")
@@ -179,7 +202,7 @@ def _faces(table: Fields) -> Data:
 
 
 def _target(fields: Fields, key: str, default: str) -> Data:
-    table = Fields({"cards": default}, fields.where)
+    table = Fields({"cards": default}, fields.where, fields.mistakes)
     if key in fields:
         table = fields.table(key, '{ cards = "own", choose = "all" }', short_for="cards")
     table.allow((*_GROUP_FIELDS, "choose"), "a target")
@@ -189,8 +212,8 @@ def _target(fields: Fields, key: str, default: str) -> Data:
 
 
 def _dice_meant(fields: Fields, step: Data, otherwise: int) -> Data:
-    many = step["target"].get("choose") == "all"
-    if step["amount"] == "all" and not otherwise:
+    many = step.get("target", {}).get("choose") == "all"
+    if step.get("amount", "all") == "all" and not otherwise:
         fields.word("which", WHICH, "chosen")  # It makes no difference, but a typo is still a mistake.
         return _faces(fields)
     if many and fields.spelling("which") not in ("lowest", "highest"):
@@ -200,7 +223,7 @@ def _dice_meant(fields: Fields, step: Data, otherwise: int) -> Data:
 
 def _destination(fields: Fields, step: Data) -> Data:
     source = step["target"]["cards"]
-    if step["effect"] == "steal" and source not in ("rivals", "same"):
+    if step["effect"] == "steal" and source not in ("rivals", "same", None):
         fields.fail("target", 'of a steal must be "rivals"; for other cards write effect = "move"')
     if "to" not in fields and source == "this":
         fields.refuse("to", 'say where the dice go, such as to = "own-other"')

@@ -3,21 +3,26 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import permutations
+from math import inf
 from random import Random
 from typing import Any
 
 from arena.games.dice_girls import DiceGirls, choice_gain
 from arena.games.dice_girls.cards import HAND_SIZE, TEAMS, without
-from arena.games.dice_girls.planning import BLOCK, Luck, Plan, Planner, Team, race
+from arena.games.dice_girls.planning import BLOCK, Luck, Plan, Planner, Team, neighbours, race, shaken
+from arena.games.dice_girls.planning.planner import SET_WORK
 from arena.sdk import Request
 
 from .rivals import guess_teams, likest
 from .teams import find_lineups, team_odds
 
 TRIALS = 180  # For a move. A trial plays one set out.
+MOST_WORK = 6  # For a move, in times that of its trials.
 CHOICES_TRIED = 6
-WORLDS = 12
-TRUST = 0.3  # Pips by which a few trials must speak against a plan that rests on many.
+WORLDS = 24
+# By the cards in hand, the work of each race between orders of play. The first cards have most to settle.
+EFFORTS = {6: (1.8, 1.8), 5: (1.3, 1.0), 4: (1.0,), 3: (0.5,), 2: (0.2,)}
+WIDE = 5  # Trials for each order. With fewer, only orders that differ in their first card are tried.
 
 
 def make_strategy(hello: Mapping[str, Any]) -> Callable[[Request], Any]:
@@ -37,6 +42,7 @@ class Expert:
         if self.teams:
             planner.allow_for([team.plan for team in self.teams])
         self.trials = int(TRIALS * effort * min(1.0, hello["move_time"]) / planner.heaviness)
+        self._enough = inf
 
     def choose(self, request: Request) -> Any:
         decide = {
@@ -46,7 +52,13 @@ class Expert:
             "play": self.play,
             "target": self.target,
         }
+        self.planner.forget()  # So that the work is the same, whatever this process has played before.
+        self._enough = self.planner.work + MOST_WORK * self.trials * self.planner.heaviness * SET_WORK
         return decide[request.decision](request)
+
+    def tired(self) -> bool:
+        """Whether this position's chains have taken far more work than the deck's usual ones."""
+        return self.planner.work > self._enough
 
     def pick(self, request: Request) -> Any:
         """Any of the line-ups, its teams in any order, and any of their cards face up."""
@@ -79,7 +91,7 @@ class Expert:
         def meeting(ours: int, theirs: int, starts: bool) -> float:
             plan, total = self.own_plan(view["teams"][seat][ours]), 0.0
             for sample, teams in enumerate(guesses, start):
-                other = self.own_plan(teams[theirs])
+                other = self.rival_plan(teams[theirs], (), sample, rng)
                 total += self.planner.meeting(plan, other, starts, self.luck.rewind(sample))
             return total / len(guesses)
 
@@ -98,7 +110,7 @@ class Expert:
             )
 
         best_first = sorted(_cards(request), key=self.planner.worths.__getitem__, reverse=True)
-        return {"card": race(best_first, trial, self.trials)}
+        return {"card": race(best_first, trial, self.trials, self.tired)}
 
     def drafted_hands(self, request: Request) -> Callable[[int, int], list[list[int]]]:
         """For a card taken now and a sample, every seat's hand once all have taken the best cards left."""
@@ -132,21 +144,25 @@ class Expert:
         return drafted
 
     def play(self, request: Request) -> Any:
-        hand, seat = request.view["hand"], request.seat
+        """The first card of the best order for the whole hand, found a change at a time."""
+        hand, seat, legal = request.view["hand"], request.seat, _cards(request)
         stage, start = self.game.stage(request.view), _start(request.rng)
         imagined = self.imagined_plans(request)
-        usual = imagined(0)[seat]
-        (spare,) = set(hand).difference(usual)
-        trust = TRUST if self.teams else 0.0
+        best = imagined(0)[seat]
 
+        @cache
         def trial(plan: Plan, sample: int) -> float:
             plans = [*imagined(sample)]
             plans[seat] = plan
-            lead = self.planner.final_lead(stage.clone(), plans, seat, self.luck.rewind(start + sample))
-            return lead + trust * (plan is usual)
+            return self.planner.final_lead(stage.clone(), plans, seat, self.luck.rewind(start + sample))
 
-        plans = [plan for plan in _openings(usual, spare) if plan[0] in _cards(request)]
-        return {"card": race(plans, trial, self.trials)[0]}
+        for share in EFFORTS[len(hand)]:
+            (spare,) = set(hand).difference(best)
+            budget, options = int(share * self.trials), _openings(best, spare)
+            if budget >= WIDE * len(near := neighbours(best, spare)):
+                options = near
+            best = race([plan for plan in options if plan[0] in legal], trial, budget, self.tired)
+        return {"card": best[0]}
 
     def target(self, request: Request) -> Any:
         stage, start = self.game.stage(request.view), _start(request.rng)
@@ -160,7 +176,7 @@ class Expert:
             after.choose(choice, luck)
             return self.planner.final_lead(after, imagined(sample), request.seat, luck)
 
-        return actions[race(promising[:CHOICES_TRIED], trial, self.trials // 2)]
+        return actions[race(promising[:CHOICES_TRIED], trial, self.trials // 3, self.tired)]
 
     def plan_for(self, cards: Sequence[int]) -> Plan:
         """An order of play for all but one of these cards: a known team's, as far as they are like one."""
@@ -182,6 +198,14 @@ class Expert:
             left.remove(min(left, key=self.planner.worths.__getitem__))
         return tuple(left)
 
+    def rival_plan(self, hand: Sequence[int], played: Sequence[int], world: int, rng: Random) -> Plan:
+        """In one world of three, the usual order. In the others it is shaken, or plays the spare."""
+        plan = self.own_plan(hand, played)
+        if plan and world % 3 == 2:
+            (spare,) = set(hand).difference(plan)
+            plan = self.planner.swapped(plan, rng.choice(plan), spare)
+        return shaken(plan, rng) if world % 3 == 1 else plan
+
     def rival_teams(self, request: Request, count: int) -> list[list[list[int]]]:
         shown = tuple(map(tuple, request.view["teams"][1 - request.seat]))
         return guess_teams(shown, self.planner, self.models, request.rng, count)
@@ -194,7 +218,8 @@ class Expert:
         if self.teams:
             teams = [teams[view["used"][1 - seat][-1]] for teams in self.rival_teams(request, WORLDS)]
             gone = played[1 - seat]
-            others = [self.own_plan([card for card in team if card not in gone], gone) for team in teams]
+            hands = [[card for card in team if card not in gone] for team in teams]
+            others = [self.rival_plan(hand, gone, world, request.rng) for world, hand in enumerate(hands)]
             return lambda sample: [others[sample % WORLDS], own] if seat else [own, others[sample % WORLDS]]
 
         @cache

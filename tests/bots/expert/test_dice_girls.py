@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from random import Random
 
@@ -5,7 +6,7 @@ import pytest
 
 from arena.games.dice_girls import DiceGirls
 from bots.expert.dice_girls.strategy import Expert
-from bots.expert.dice_girls.teams import team_odds
+from bots.expert.dice_girls.teams import LINEUPS_FILE, team_odds
 from tests.games.dice_girls.helpers import (
     LoadedDice,
     at_random,
@@ -58,3 +59,18 @@ def test_the_mixture_of_teams_leans_to_a_good_meeting_and_is_even_in_a_cycle():
     assert cycle == pytest.approx([1 / 3] * 3)
     now, later = team_odds([0, 2], [0, 1], lambda ours, _, ahead: 4 * (ours == ahead == 0))
     assert now > 0.8 and later > 0.1
+
+
+def test_expert_builds_different_teams_from_match_to_match():
+    game, chance = built_in("three-set"), LoadedDice()
+    expert, built = Expert(hello_of(game)), set()
+    assert game.options["deck"] in json.loads(LINEUPS_FILE.read_text())
+    for match in range(8):
+        state = game.start(chance, None)
+        for pick in range(18):
+            legal = state.pending()[0].legal
+            action = expert.choose(request_of(game, "pick", state.view(0), legal, 18 * match + pick))
+            state.apply({0: action, 1: action}, chance, None)
+        built.add(frozenset(map(frozenset, state.view(0)["teams"][0])))
+    assert len(built) > 2
+    assert built <= {frozenset(frozenset([*plan, spare]) for plan, spare in each) for each in expert.lineups}

@@ -283,3 +283,28 @@ def test_the_example_in_the_manual_reads_as_the_manual_says():
     example = re.search(r"```toml\nformat = 1\n(.*?)```", page, re.DOTALL)[1]
     texts = [entry["text"] for entry in parse_deck(deck_text(example), "page") if entry["ability"]]
     assert texts == re.findall(r"(?m)^> (.+)", page)
+
+
+def test_all_mistakes_are_reported_at_once_and_each_once():
+    steps = 'efect = "add"', 'effect = "turn", amount = 99, face = 7, target = { cards = "mine", icon = 5 }'
+    text = deck_text(
+        card("A", 4, attribute="Pasion"),
+        card("B").replace('"1"', "?"),
+        card("C", 1, *steps),
+        card("D").replace('"Cute"', "Cute"),
+        card("a"),
+    )
+    with pytest.raises(UsageError) as caught:
+        parse_deck(text, "deck.toml")
+    head, *lines = str(caught.value).splitlines()
+    assert head == "deck.toml has 10 mistakes:"
+    assert [re.match(r"- card \d \((\w)\).*?(line \d+|`.*?`)", line).groups() for line in lines] == [
+        *(("B", "line 10"), ("D", "line 19"), ("A", "`attribute`"), ("A", "`icon`"), ("C", "`efect`")),
+        *(
+            ("C", "`amount`"),
+            ("C", "`target.cards`"),
+            ("C", "`target.icon`"),
+            ("C", "`face`"),
+            ("a", "`name`"),
+        ),
+    ]

@@ -43,7 +43,7 @@ def random_deck(rng, size=18):
         try:
             parse_deck("format = 1\n" + text, "random.toml")
         except UsageError as error:
-            if "too few cards" in str(error):
+            if str(error).startswith("random.toml has too few cards"):
                 cards.append(text)
     return parse_deck("format = 1\n" + "".join(cards), "random.toml")
 

@@ -25,6 +25,9 @@ class Chains:
         self._chance = EvenDice(USUAL_FACE)
         self._known: dict[tuple[Any, ...], dict[int, float]] = {}
 
+    def forget(self) -> None:
+        self._known.clear()
+
     def prospects(self, stage: Stage, ahead: Sequence[int]) -> Mapping[int, float] | None:
         """The chooser's final lead for each place that it can choose, if it then plays the cards `ahead`.
 
@@ -48,7 +51,7 @@ class Chains:
         key = cards, counts, ahead, places, queue, progress, stage.affected, stage.fired, len(stage.cards)
         if (found := self._known.get(key)) is None:
             if len(self._known) == MOST_REMEMBERED:
-                self._known.clear()
+                self.forget()
             found = self._known[key] = self._try(stage, places, queue, ahead)
         return found
 

@@ -55,16 +55,17 @@ class Company:
         self.after, self.lit, self.before = (
             [_beyond_usual(gains, cards) for gains in table] for table in (after, after_lit, before)
         )
-        self._shared = [
-            [sum([t[a][b] + t[b][a] for t in (self.after, self.before)]) / COPIES for b in cards]
-            for a in cards
-        ]
+        self._shared = [[self.link(a, b) + self.link(b, a) for b in cards] for a in cards]
 
     def _lead(self, stage: Stage, cards: Sequence[int], sample: int) -> float:
         """What these cards add to the lead."""
         luck, start = self._luck.rewind(sample), lead(stage.pips(), SEAT)
         self.work += 2 + play_alone(stage, SEAT, cards, luck, favourite=-1 if stage.cards else SEAT)
         return lead(luck.steady_pips(stage), SEAT) - start
+
+    def link(self, first: int, second: int) -> float:
+        """Roughly the pips that two cards gain by being played in this order."""
+        return (self.before[first][second] + self.after[second][first]) / COPIES
 
     def fit(self, card: int, others: Sequence[int]) -> float:
         """Roughly the pips that a card brings to these others."""
@@ -102,7 +103,8 @@ class Company:
         return [(*planner.in_order(rest), *pair, lighter) for lighter in lighters] + [self.completed(pair)]
 
     def completed(self, plan: Plan, taken: Collection[int] = ()) -> Plan:
-        """The plan, made up to five with the free cards that fit it best."""
+        """The plan without the cards taken, made up to five with those that fit it best."""
+        plan = tuple([card for card in plan if card not in taken])
         while len(plan) < CARDS_PLAYED:
             free = [card for card in range(len(self.after)) if card not in taken and card not in plan]
             plan = self.joined(plan, max([(self.fit(card, plan), card) for card in free])[1])
@@ -115,12 +117,17 @@ class Company:
             rest.remove(min(rest, key=lambda card: self.fit(card, [c for c in (*rest, *cards) if c != card])))
         return [(*rest, *cards), (*rest[:-1], *cards, *rest[-1:]), (cards[0], *rest, *cards[1:])]
 
+    def ordered(self, cards: Sequence[int]) -> Plan:
+        plan: Plan = ()
+        for card in cards:
+            plan = self.joined(plan, card)
+        return plan
+
     def joined(self, plan: Plan, new: int) -> Plan:
         """The plan with one more card, at the turn where it gains most from the others and they from it."""
-        after, before, usual = self.after, self.before, self._planner.joined(plan, new).index(new)
-        # What is gained by playing the new card after each of the others, and not before it.
-        later = [after[new][c] + before[c][new] - after[c][new] - before[new][c] for c in plan]
-        turn = max(range(len(plan) + 1), key=lambda turn: sum(later[:turn]) - abs(turn - usual))
+        usual = self._planner.joined(plan, new).index(new)
+        later = [self.link(card, new) - self.link(new, card) for card in plan]
+        turn = max(range(len(plan) + 1), key=lambda turn: sum(later[:turn]) - abs(turn - usual) / COPIES)
         return (*plan[:turn], new, *plan[turn:])
 
     def suggest(self, plan: Plan, taken: Collection[int] = (), keep: Collection[int] = ()) -> Iterator[Plan]:

@@ -50,10 +50,13 @@ class Luck(RandomChance):
         return [pips - self.excess[(seat - first) % players] for seat, pips in enumerate(stage.pips())]
 
 
-def race(options: Sequence[T], trial: Callable[[T, int], float], budget: int) -> T:
+def race(
+    options: Sequence[T], trial: Callable[[T, int], float], budget: int, tired: Callable[[], bool] = bool
+) -> T:
     """The option with the best mean, from about `budget` trials. The worse half drops out after each heat.
 
     All options meet the same samples, numbered from 0. Those that the budget cannot cover are left out.
+    The race ends early once it is `tired`.
     """
     options = options[: max(1, budget // 2)]
     totals, alive, done = [0.0] * len(options), list(range(len(options))), 0
@@ -62,8 +65,11 @@ def race(options: Sequence[T], trial: Callable[[T, int], float], budget: int) ->
         stop = done + max(1, budget // (heats * len(alive)))
         if (whole := round(stop / BLOCK) * BLOCK) > done:
             stop = whole
-        for index in alive:
-            totals[index] += sum([trial(options[index], sample) for sample in range(done, stop)])
+        for sample in range(done, stop):
+            if tired():
+                return options[max(alive, key=totals.__getitem__)]
+            for index in alive:
+                totals[index] += trial(options[index], sample)
         alive = sorted(alive, key=lambda index: -totals[index])[: (len(alive) + 1) // 2]
         done = stop
     return options[alive[0]]

@@ -10,7 +10,7 @@ from arena.games.dice_girls.estimates import card_worths, choice_gain, play_gain
 from arena.games.dice_girls.game import DiceGirls
 from arena.games.dice_girls.planning.chains import Chains
 from arena.games.dice_girls.planning.luck import Luck
-from arena.games.dice_girls.planning.solitaire import lead, play_blanks, play_work
+from arena.games.dice_girls.planning.solitaire import choice_work, lead, play_blanks, play_work
 from arena.games.dice_girls.stage import Choice, Stage
 
 Plan = tuple[int, ...]  # Cards in the order in which a seat means to play them.
@@ -43,12 +43,18 @@ class Planner:
                 self.settle(stage, chance, [()] * game.players)
                 self._work += play_work(stage)
                 played += 1
+        # The slope of a card's gain, in pips a turn.
+        self.lateness = [total * game.players / (2 * played) for total in self.lateness]
         self.heaviness = max(1.0, self.work / played * CARDS_PLAYED * game.players / SET_WORK)
 
     @property
     def work(self) -> int:
         """All done so far. It grows as the time does, and is the same on every machine."""
         return self._work + self._chains.work
+
+    def forget(self) -> None:
+        """Choices stay the same, but their work no longer depends on what was played before."""
+        self._chains.forget()
 
     def allow_for(self, plans: Sequence[Plan]) -> None:
         """Raise `heaviness` to that of these teams, whose chains may be far longer than those of chance."""
@@ -76,7 +82,7 @@ class Planner:
     def choice(self, stage: Stage, ahead: Sequence[int]) -> Choice:
         """The best of `stage.choices` for a chooser who means to play the cards `ahead`."""
         choices = stage.choices
-        self._work += 1 + len(choices)
+        self._work += choice_work(stage)
         prospects = self._chains.prospects(stage, ahead)
         if prospects is None:
             return max(choices, key=partial(choice_gain, stage))
@@ -134,3 +140,22 @@ def rearranged(plan: Plan, spare: int | None = None) -> list[Plan]:
         if spare is not None:
             plans += [(spare, *rest), (*rest, spare)]
     return list(dict.fromkeys(plans))
+
+
+def neighbours(plan: Plan, spare: int) -> list[Plan]:
+    """The plan, and those that move one card to another turn or play the spare for it at any turn."""
+    plans = [plan]
+    for index, card in enumerate(plan):
+        rest = plan[:index] + plan[index + 1 :]
+        plans += [(*rest[:turn], new, *rest[turn:]) for new in (card, spare) for turn in range(len(plan))]
+    return list(dict.fromkeys(plans))
+
+
+def shaken(plan: Plan, rng: Random) -> Plan:
+    """With one card a turn or two away. Much can hang on a rival's exact order, which nobody can count on."""
+    if len(plan) < 2:
+        return plan
+    cards, turns = list(plan), range(len(plan))
+    old, new = rng.choice([(a, b) for a in turns for b in turns if 0 < abs(a - b) <= 2])
+    cards.insert(new, cards.pop(old))
+    return tuple(cards)

@@ -53,6 +53,19 @@ def play_work(stage: Stage) -> int:
     return 2 + len(stage.cards[-1].steps) + 3 * stage.fired + sum(map(len, stage.dice)) // 24
 
 
+def choice_work(stage: Stage) -> int:
+    """The work of weighing the open choices. Each looks at a card's dice, once for every destination."""
+    ends = len(stage.places(stage.step.destination, stage.source)) if stage.step.destination else 1
+    dice = max([len(stage.dice[place]) for place, _ in stage.choices])
+    return (
+        1
+        + len(stage.choices)
+        * (ends if stage.target is None or stage.choices[0][1] else 1)
+        * (12 + dice)
+        // 15
+    )
+
+
 def lead(pips: list[float] | list[int], seat: int) -> float:
     """Over the rivals' mean and over their best alike: at a large table the leader matters most."""
     rivals = pips[:seat] + pips[seat + 1 :]
@@ -65,6 +78,6 @@ def _choose(stage: Stage, chance: Chance, favourite: int) -> int:
 
     work = 0
     while choices := stage.choices:
-        work += 1 + len(choices)
+        work += choice_work(stage)
         stage.choose(max(choices, key=appeal), chance)
     return work

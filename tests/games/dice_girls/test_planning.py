@@ -1,0 +1,46 @@
+from random import Random
+
+import pytest
+
+from arena.games.dice_girls import DiceGirls
+from arena.games.dice_girls.deck_file import parse_deck
+from arena.games.dice_girls.planning import BLOCK, Luck, Planner, search_teams
+from benchmarks.teams.planted import deck_text
+from tests.games.dice_girls.helpers import card, game_with
+
+FUSE = card("Fuse", 2, 'effect = "add", target = "own"')
+WICK = card("Wick", 2, 'effect = "add", target = "own"')
+SPARK = card("Spark", 2, 'effect = "add", target = "own"')
+
+
+def test_a_block_of_samples_shows_each_face_once_on_every_die():
+    luck = Luck(Random(0), 2)
+    rolls = [luck.rewind(BLOCK + sample).dice(4, "roll", 0, 3, 1) for sample in range(BLOCK)]
+    assert [sorted(die) for die in zip(*rolls, strict=True)] == [[1, 2, 3, 4, 5, 6]] * 4
+
+
+def test_dice_are_piled_on_a_mix_that_only_later_cards_reach():
+    bomb = card("Bomb", 1, 'trigger = "MIX 4", effect = "add", amount = 9')
+    game = game_with(bomb, FUSE, WICK, SPARK)
+    ids = {entry["name"]: entry["id"] for entry in game.setup["deck"]}
+    ours = tuple(ids[name] for name in ("Cool 3a", "Bomb", "Fuse", "Wick", "Spark"))
+    stage = game.stage()
+    Planner(game).play_out(stage, [ours, (ids["Cute 1a"],) * 5], Luck(Random(0), 2))
+    assert [len(entry["dice"]) for entry in stage.table()[0]] == [4, 13, 2, 2, 2]
+
+
+@pytest.mark.parametrize(("deck", "cards"), [("feeder", {"Feeder"}), ("threshold", {"Underdog"})])
+def test_a_short_search_finds_cards_that_are_poor_alone(deck, cards):
+    game = DiceGirls("three-set", 2, {}, {"deck": parse_deck(deck_text(deck), deck)})
+    best, *_ = lineups = search_teams(Planner(game), 3_000)
+    assert any(cards <= {game.setup["deck"][card]["name"] for card in team.plan} for team in best)
+    assert all(len({card for plan, spare in lineup for card in (*plan, spare)}) == 18 for lineup in lineups)
+
+
+def test_a_search_repeats_whatever_was_played_before_and_needs_no_spare_cards_or_budget():
+    planner = Planner(
+        game_with(FUSE, card("Echo", 2, 'trigger = "MIX 3", effect = "add"'), variant="three-set")
+    )
+    assert search_teams(planner, 500) == search_teams(planner, 500)
+    [lineup, *_] = search_teams(Planner(game_with(variant="three-set")), 0)
+    assert sorted(card for plan, spare in lineup for card in (*plan, spare)) == list(range(18))
