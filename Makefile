@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint
+.PHONY: demo install test lint docs
 
 demo: install
 	$(BIN)/arena tournament --game fika --rounds 500
@@ -17,6 +17,10 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy arena benchmarks bots/expert bots/mcts bots/random.py
 	MYPYPATH=bots/greedy:examples/outbid $(BIN)/mypy bots/greedy examples
+
+# Rewrites docs/reference/commands.md from the commands' help.
+docs: .venv/installed
+	$(BIN)/python -m tests.manual.commands_page
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit("arena needs Python 3.11 or later; try: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'

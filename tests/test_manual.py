@@ -10,6 +10,7 @@ from typer.main import get_command
 
 import arena
 from arena.cli import app
+from tests.manual import commands_page
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "protocol" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -29,13 +30,14 @@ def flags_of(command):
     return {flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_flag_is_documented(name):
-    page = (ROOT / "docs" / "commands.md").read_text()
-    shared = page.split("## Shared flags")[1].split("\n## ")[0]
-    own = page.split(f"### `arena {name}`\n")[1].split("\n#")[0]
-    assert flags_of(COMMANDS[name]) <= set(re.findall(r"--[a-z-]+", shared + own))
-    assert f"arena {name}" in COMMANDS[name].help.split("Examples:")[1]
+def test_the_page_of_commands_has_not_drifted():
+    assert commands_page.PAGE.read_text(encoding="utf-8") == commands_page.render(), "run `make docs`"
+
+
+def test_the_help_has_each_command_once_under_a_task_and_an_example_of_each(desk):
+    listed = re.findall(r"^  ([a-z-]+)  +[A-Z]", desk.run("--help").stdout.split("exit.")[1], re.MULTILINE)
+    assert (listed[0], sorted(listed)) == ("new", sorted(COMMANDS))
+    assert [name for name, each in COMMANDS.items() if f"arena {name}" not in each.help.split("\b")[1]] == []
 
 
 def test_every_command_line_in_the_manual_and_the_help_has_real_flags():

@@ -6,8 +6,10 @@ import os
 import signal
 import sys
 from copy import copy
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from arena import __version__
 from arena.cli import (
@@ -31,14 +33,39 @@ from arena.core.errors import ArenaError, UsageError
 
 _HELP = """Pit game bots against each other, and get ratings that you can trust.
 
+`arena COMMAND --help` has each command's flags, and examples.
+
 \b
 Examples:
-  arena new mine
+  arena new mine --game fika
   arena tournament --game fika --rounds 500
-  arena compare mine greedy --game fika
+  arena review --bot mine --last 5
 """
 
+TASKS = {
+    "The first five minutes": ("new", "check", "tournament", "play", "games", "rules"),
+    "Improving a bot": (
+        *("matches", "replay", "review", "debug", "logs"),
+        *("match", "compare", "tune", "versions"),
+    ),
+    "Running a class or a league": ("marks", "report", "verify", "serve", "members", "submit"),
+    "Runs and their results": ("ratings", "export", "tournaments", "resume", "void", "clean"),
+    "Making a game": ("check-game",),
+}
+
+
+class _ByTask(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names]
+                )
+
+
 app = typer.Typer(
+    cls=_ByTask,
     help=_HELP,
     no_args_is_help=True,
     add_completion=False,

@@ -125,7 +125,8 @@ def debug(
 ) -> None:
     """Run a bot again on a stored match's exact messages.
 
-    There is no clock, and its stderr is live. Names the first decision that differs.
+    There is no clock, and its stderr is live. It names the first decision that differs. The bot may read the
+    folders that its run allowed, and if its file is gone, the stored version runs.
     In a Python bot, breakpoint() works, and ID:SEAT:N stops in pdb at that decision.
 
     \b

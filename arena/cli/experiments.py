@@ -22,10 +22,14 @@ def compare(
     game: flags.Game,
     against: flags.Against = None,
     max_rounds: Annotated[
-        int, Option(metavar="N", help="Give up after this many deals.")
+        int, Option(metavar="N", help="Say `undecided` after this many deals.")
     ] = defaults.MAX_COMPARE_ROUNDS,
     margin: Annotated[
-        float | None, Option(metavar="SHARE", help="A score this near 0.5 is `equal`. [default: 0.02]")
+        float | None,
+        Option(
+            metavar="SHARE",
+            help="A score this near 0.5, or a difference this near 0, is `equal`. [default: 0.02]",
+        ),
     ] = None,
     require: Annotated[
         Literal["better", "not-worse"] | None,
@@ -44,6 +48,7 @@ def compare(
     """Find out whether NEW is better than OLD.
 
     Plays duplicate deals until a sequential test decides, and gives NEW's lead in the game's own points.
+    With --against, both play those opponents and not each other. The matches are stored, unrated.
 
     \b
     Examples:

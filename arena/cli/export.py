@@ -22,7 +22,11 @@ def export(
     tournament: flags.Tournament = None,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Print the stored matches or their decisions, in schedule order.
+    """Print the stored matches or their decisions.
+
+    Tournaments' matches come in schedule order, and then the unrated ones. A match's row has its table's
+    fields and id, tournament, round, bots, versions, ranks, scores, decisions (how many were asked), faults
+    (each with seat, kind and message), rated, kind and the game's details.
 
     \b
     Examples:

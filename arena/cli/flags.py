@@ -19,7 +19,10 @@ Options = Annotated[
     list[str] | None, Option("--option", metavar="KEY=VALUE", help="A game's option. Repeatable.")
 ]
 Seed = Annotated[
-    str | None, Option("--seed", metavar="SEED", help="Fixes the deals. [default: 128 random bits]")
+    str | None,
+    Option(
+        "--seed", metavar="SEED", help="Any word or number. It fixes the deals. [default: 128 random bits]"
+    ),
 ]
 CheckSeed = Annotated[str, Option("--seed", metavar="SEED", help="Fixes the deals.")]
 Jobs = Annotated[int | None, Option("--jobs", metavar="N", help="Matches at once. [default: one a core]")]
@@ -33,7 +36,9 @@ Without = Annotated[
 RankBy = Annotated[
     Literal["score", "mu", "elo"], Option("--rank-by", help="The figure that orders the rows.")
 ]
-Tournament = Annotated[str | None, Option("--tournament", metavar="ID|last", help="That run alone.")]
+Tournament = Annotated[
+    str | None, Option("--tournament", metavar="ID|last", help="That run alone, with its whole schedule.")
+]
 Judge = Annotated[
     str | None,
     Option("--judge", metavar="BOT", help="Who values the moves. [default: expert, or else mcts]"),

@@ -44,7 +44,12 @@ def _process_limits(
         str | None, Option(metavar="SIZE", help="A bot's resident memory. [default: 2G]")
     ] = None,
     cores: Annotated[
-        int | None, Option(metavar="N", help="The cores that a bot may use, in its turn. 0 is no limit.")
+        int | None,
+        Option(
+            metavar="N",
+            help="The cores that a bot may use, in its turn. 0 is no limit. "
+            "[default: 0, but 1 in a league and with `tournament --against`]",
+        ),
     ] = None,
 ) -> Given:
     return _given(startup_time=startup_time, memory=flags.parse_size(memory, "--memory", "m"), cores=cores)

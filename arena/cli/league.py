@@ -49,7 +49,10 @@ def serve(
     ] = None,
     close_at: Annotated[
         str | None,
-        Option(metavar="TIME", help='Take no uploads from then on, as in "2031-05-30 17:00", or never.'),
+        Option(
+            metavar="TIME",
+            help='The deadline for uploads: "2031-05-30 17:00", 2031-05-30T17:00+02:00, or never.',
+        ),
     ] = None,
     uploads_an_hour: Annotated[
         int | None, Option(metavar="N", help="From each member. [default: 20]")
@@ -61,11 +64,11 @@ def serve(
     access: groups.Access,
     place: groups.Place,
 ) -> None:
-    """Run a league: a live page, on which each saved or uploaded bot plays by itself.
+    """Run a league, with a live page and members' uploads.
 
-    The league stores its settings. After a stop, `arena serve` goes on with
-    them, and a flag changes one. The defaults below are a new league's,
-    whose --cores is 1.
+    Each saved or uploaded bot plays by itself, until Ctrl-C or SIGTERM, and the exit code is then 0.
+    The first line on stdout ends with the address. The league stores its settings, so `arena serve` goes on
+    with them, and a flag changes one. The defaults shown are a new league's.
 
     \b
     Examples:
@@ -122,7 +125,10 @@ def members(
     ] = "list",
     names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="The members.")] = None,
     csv: Annotated[Path | None, Option("--csv", metavar="FILE", help="With add: a roster.")] = None,
-    column: Annotated[str | None, Option(metavar="HEADER", help="The roster's column of names.")] = None,
+    column: Annotated[
+        str | None,
+        Option(metavar="HEADER", help="The roster's column of names, or its number if there is no header."),
+    ] = None,
     output: Annotated[Format | None, Option("--format", help="How to print. [default: table]")] = None,
     db: flags.Db = flags.DB,
 ) -> None:
@@ -241,7 +247,7 @@ def submit(
 ) -> None:
     """Upload a bot to a league, and wait for its check.
 
-    It exits with 1 if the bot is rejected.
+    A script goes with the neighbours that it imports. It exits with 1 if the bot is refused or rejected.
 
     \b
     Examples:

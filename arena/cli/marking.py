@@ -21,6 +21,8 @@ def marks(
 ) -> None:
     """Show a row for each submission, from played matches alone.
 
+    Where a league ran last, it takes that league's final.
+
     \b
     Examples:
       arena marks
@@ -50,7 +52,9 @@ def void(
     undo: Annotated[bool, Option("--undo", help="Bring it back.")] = False,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Take a tournament out of the ratings. Its matches stay.
+    """Take a tournament out of the ratings.
+
+    Its matches stay, unrated. One that is also in the schedule of a run that is not void still counts.
 
     \b
     Examples:

@@ -23,10 +23,12 @@ def ratings(
     ] = "table",
     part: Annotated[
         Literal["ratings", "pairs", "seats"] | None,
-        Option("--show", help="Only the ratings, each pair's results, or the seats' advantage."),
+        Option("--show", help="Only that part. JSON, CSV and Markdown hold one, by default the ratings."),
     ] = None,
     tournament: flags.Tournament = None,
-    all_versions: Annotated[bool, Option("--all-versions", help="Also bots' earlier versions.")] = False,
+    all_versions: Annotated[
+        bool, Option("--all-versions", help="Also earlier versions, whose matches otherwise count in no row.")
+    ] = False,
     rank_by: flags.RankBy = "score",
     db: flags.Db = flags.DB,
 ) -> None:
@@ -68,6 +70,9 @@ def tournaments(
 ) -> None:
     """List the tournaments.
 
+    Each is finished, running, unfinished, a league or void. JSON adds its seed, deals, bots, trusted and
+    against, and has void and league beside status. Its sandbox is true if no bot was trusted.
+
     \b
     Examples:
       arena tournaments
@@ -106,6 +111,8 @@ def matches(
 ) -> None:
     """Find stored matches.
 
+    The rows of jsonl and csv are those of `arena export`.
+
     \b
     Examples:
       arena matches --bot mine --result loss
@@ -142,7 +149,7 @@ def logs(
     ] = None,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Show the end of what a bot wrote to stderr in a tournament.
+    """Show the end of a bot's stderr, or why it did not start.
 
     \b
     Examples:
@@ -166,7 +173,9 @@ def verify(
     tournament: Annotated[
         str | None, Option(metavar="ID|last", help="Replay only that run's matches.")
     ] = None,
-    repair: Annotated[bool, Option("--repair", help="Store the rebuilt ratings if they differ.")] = False,
+    repair: Annotated[
+        bool, Option("--repair", help="Store the rebuilt ratings, provided that every match replayed.")
+    ] = False,
     db: flags.Db = flags.DB,
 ) -> None:
     """Check the stored matches and ratings.

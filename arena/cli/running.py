@@ -24,10 +24,11 @@ def tournament(
         int | None, Option(metavar="N", help="Deals, each in every seating. [default: 100]")
     ] = None,
     bot: Annotated[
-        list[str] | None, Option("--bot", metavar="BOT", help="Replaces the default field. Repeatable.")
+        list[str] | None,
+        Option("--bot", metavar="BOT", help="Replaces the default field. Repeatable, also to play itself."),
     ] = None,
     bots: Annotated[
-        list[Path] | None, Option(metavar="DIR", help="The bots in a folder replace the default field.")
+        list[Path] | None, Option(metavar="DIR", help="Its bots replace the default field. Repeatable.")
     ] = None,
     with_bots: Annotated[
         list[str] | None, Option("--with", metavar="BOT", help="Adds to the field. Repeatable.")
@@ -42,10 +43,12 @@ def tournament(
     ] = False,
     without: flags.Without = None,
     duration: Annotated[
-        str | None, Option(metavar="TIME", help="Stop at a whole round after, say, 8h.")
+        str | None,
+        Option(metavar="TIME", help="Stop at a whole round after, say, 90s or 8h, or at --rounds if sooner."),
     ] = None,
     extend: Annotated[
-        str | None, Option(metavar="ID|last", help="Add late bots or rounds to that run.")
+        str | None,
+        Option(metavar="ID|last", help="Add late bots or rounds to that run. --rounds is the new total."),
     ] = None,
     table: groups.Table,
     seed: flags.Seed = None,
@@ -60,7 +63,8 @@ def tournament(
 ) -> None:
     """Play a round-robin and rate the bots.
 
-    The default field is random, greedy and the bots in ./bots.
+    The default field is random, greedy and the bots in ./bots. Runs accumulate: the closing leaderboard
+    counts all stored matches among these bots, or with --against or --live only this run's.
 
     \b
     Examples:
@@ -118,7 +122,9 @@ def resume(
     *,
     tournament: flags.Tournament = None,
     without: flags.Without = None,
-    experiment: Annotated[int | None, Option(metavar="ID", help="That comparison or tuning.")] = None,
+    experiment: Annotated[
+        int | None, Option(metavar="ID", help="That comparison or tuning, by its number.")
+    ] = None,
     output: Annotated[
         Literal["text", "json"], Option("--format", help="How to print a comparison or a tuning.")
     ] = "text",

@@ -31,7 +31,7 @@ def versions(
     ] = None,
     db: flags.Db = flags.DB,
 ) -> None:
-    """List a bot's stored versions, or label, compare or restore them.
+    """List, label, compare or restore a bot's stored versions.
 
     A VERSION is the start of one, a label, `previous`, or `current` for the files on disk.
 

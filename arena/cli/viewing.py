@@ -50,10 +50,10 @@ def report(
     access: groups.Access,
     db: flags.Db = flags.DB,
 ) -> None:
-    """Write the ratings and a sample of replays as one web page that loads nothing.
+    """Write the ratings and a sample of replays as a web page.
 
-    It replaces an earlier report, and never any other file. It hides the bots that the league hides, and
-    with --per-bot the fixed opponents that are not built in.
+    It replaces an earlier report, and never any other file. With --per-bot, that page is written only if
+    you give --out too.
 
     \b
     Examples:
