@@ -13,8 +13,9 @@ from benchmarks.judging.matches import Table, strategy_for
 from bots.expert.dice_girls.judge import Judge
 from bots.expert.dice_girls.outlook import lead_of
 
-POSITIONS = 50
-PLAYOUTS = 6  # Of each of two actions.
+POSITIONS = 60
+PLAYOUTS = 8  # Of each of two actions.
+MOVE_TIME = 0.25  # Of the seats that play on.
 TAKEN = 0.3  # The share of the last set's decisions.
 
 
@@ -71,7 +72,7 @@ def _positions(table: Table, game: Game, rng: Random) -> Iterator[tuple[State, R
 
 def _requests(table: Table, state: State, chance: Chance, rng: Random) -> Iterator[Request]:
     """Lets the expert finish the match on `state`, and gives each request before its answer is applied."""
-    hello, choose = _hello(table), strategy_for(table)
+    hello, choose = _hello(table), strategy_for(table, move_time=MOVE_TIME)
     while pending := state.pending():
         actions = {}
         for seat, (decision, legal) in pending.items():

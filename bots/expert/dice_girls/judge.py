@@ -54,6 +54,7 @@ class Judge:
         return Picks(self.expert, self.coach, self.effort)
 
     def opinion(self, request: Request) -> Opinion:
+        self.planner.forget()
         if request.decision == "pick":
             return self._pick(request)
         if request.decision == "team":

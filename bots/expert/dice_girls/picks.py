@@ -59,12 +59,15 @@ class Picks:
         models = [self._first_like(team.plan) for team in nearest]
         aims = list(permutations(models, len(built) - filling))
 
+        # The line-ups that it plays are all as good, and none is better, however the noise ranks them.
+        ideal = [self._lead(self._first_like(team.plan)) for order in own[:1] for team in order[filling:]]
+
         def leads(card: int) -> list[float]:
             teams = [[*team, card] if number == filling else team for number, team in enumerate(built)]
-            for order in own:  # Line-ups that it plays are all as good, however the noise ranks them.
-                if _leads_to(teams, order):
-                    return done + [self._lead(self._first_like(team.plan)) for team in order[filling:]]
-            return done + max((self._finished(teams, aim) for aim in aims), key=sum)
+            if any(_leads_to(teams, order) for order in own):
+                return done + ideal
+            found = max((self._finished(teams, aim) for aim in aims), key=sum)
+            return done + (min(found, ideal, key=sum) if own else found)
 
         return list(map(leads, cards)), sqrt(2 * mean([self._worths(plan).doubt for plan in models]))
 

@@ -132,7 +132,7 @@ def test_any_of_its_own_line_ups_is_picked_at_no_cost():
     for number, team in enumerate(reversed(judge.expert.lineups[-1])):
         for card in (team.spare, *team.plan):
             values = judge.opinion(request).values
-            assert max(values) - values[request.legal.index({"card": card})] < 0.02
+            assert values[request.legal.index({"card": card})] == pytest.approx(max(values))
             built[number].append(card)
             request.legal.remove({"card": card})
 
