@@ -18,6 +18,7 @@ from .teams import find_lineups, team_odds
 
 TRIALS = 180  # For a move. A trial plays one set out.
 MOST_WORK = 6  # For a move, in times that of its trials.
+MOST_HEAVINESS = 5
 CHOICES_TRIED = 6
 WORLDS = 24
 # By the cards in hand, the work of each race between orders of play. The first cards have most to settle.
@@ -43,6 +44,7 @@ class Expert:
             planner.allow_for([team.plan for team in self.teams])
         self.trials = int(TRIALS * effort * min(1.0, hello["move_time"]) / planner.heaviness)
         self._enough = inf
+        self._own_luck, self._shortened = Luck(Random(1), game.players), cache(self._shorten)
 
     def choose(self, request: Request) -> Any:
         decide = {
@@ -53,6 +55,7 @@ class Expert:
             "target": self.target,
         }
         self.planner.forget()  # So that the work is the same, whatever this process has played before.
+        self._shortened.cache_clear()
         self._enough = self.planner.work + MOST_WORK * self.trials * self.planner.heaviness * SET_WORK
         return decide[request.decision](request)
 
@@ -193,10 +196,20 @@ class Expert:
 
     def own_plan(self, hand: Sequence[int], played: Sequence[int] = ()) -> Plan:
         """What is left of the order of play of the team that these cards make."""
-        left = [card for card in self.plan_for([*played, *hand]) if card in hand]
-        if len(left) == len(hand):  # The spare card was played.
-            left.remove(min(left, key=self.planner.worths.__getitem__))
-        return tuple(left)
+        left = tuple([card for card in self.plan_for([*played, *hand]) if card in hand])
+        return self._shortened(tuple(played), left) if len(left) == len(hand) else left
+
+    def _shorten(self, played: Plan, left: Plan) -> Plan:
+        """The spare card was played, so another stays behind. One that is poor alone may be the finisher."""
+        options = [without(left, [card]) for card in left]
+        if len(options) == 1 or self.planner.heaviness > MOST_HEAVINESS:
+            return options[0]
+
+        def lead(rest: Plan) -> float:
+            plan = (*played, *rest)
+            return sum([self.planner.alone(plan, n % 2 == 0, self._own_luck.rewind(n)) for n in range(BLOCK)])
+
+        return max(options, key=lead)
 
     def rival_plan(self, hand: Sequence[int], played: Sequence[int], world: int, rng: Random) -> Plan:
         """In one world of three, the usual order. In the others it is shaken, or plays the spare."""

@@ -74,3 +74,10 @@ def test_expert_builds_different_teams_from_match_to_match():
         built.add(frozenset(map(frozenset, state.view(0)["teams"][0])))
     assert len(built) > 2
     assert built <= {frozenset(frozenset([*plan, spare]) for plan, spare in each) for each in expert.lineups}
+
+
+def test_a_team_that_has_played_its_spare_keeps_its_finisher():
+    game = built_in("three-set")
+    ids = {entry["name"].split()[0]: entry["id"] for entry in game.setup["deck"]}
+    played = [ids[name] for name in ("Dolly", "Honey", "Poppy", "Berry")]
+    assert Expert(hello_of(game)).own_plan([ids["Twinkle"], ids["Candy"]], played) == (ids["Candy"],)
