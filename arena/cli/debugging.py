@@ -45,7 +45,6 @@ def replay(
     from arena.core.narration import Narrator
     from arena.games.registry import open_game
     from arena.records import replay as again
-    from arena.records.matches import labels_of
     from arena.store.database import open_store
     from arena.tools.blame import blaming_game
     from arena.views.matches import guide_text, heading, offence, result_text, step_text
@@ -56,7 +55,7 @@ def replay(
 
     with open_store(db) as store:
         match, viewer, request_id = _find(store, target, seat)
-    names = labels_of(match.entrants)
+    names = match.names
     offences = {fault.seat: offence(names[fault.seat], fault) for fault in match.faults}
     seen = "" if viewer is None else f", as seat {viewer} saw it"
     with blaming_game(match.table):
@@ -74,7 +73,6 @@ def replay(
 def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None:
     from arena.cli.prompting import look_of_terminal
     from arena.games.registry import open_game
-    from arena.records.matches import labels_of
     from arena.records.reference import SHORT_ID, Reference
     from arena.store.database import open_store
     from arena.tools.debug.position import position_at
@@ -84,7 +82,7 @@ def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None
     from arena.views.scenes import scene_text
     from arena.views.text import wrapped
 
-    game, names = open_game(match.table), labels_of(match.entrants)
+    game, names = open_game(match.table), match.names
     steps, question, choice, _ = position_at(game, match, seat, request_id)
     with open_store(db) as store:
         judged = load_opinions(store, match, seat)

@@ -116,8 +116,11 @@ def _advice(bot: BotProcess, stderr: str, exit_code: int | None) -> str:
     if missing := _MISSING_MODULE.search(stderr):
         if missing[2]:
             return f"{make_folder}, node_modules too"
+        module = missing[1].partition(".")[0]
+        if not launch.trust_name:  # An upload brings no environment.
+            return f"the league has no {module}, so ask the organiser for it, or {make_folder}, that too"
         return (
-            f"install {missing[1].partition('.')[0]} in an environment of your own and name that in the "
+            f"install {module} in an environment of your own and name that in the "
             f'bot\'s folder, in bot.toml: python = ".venv"; if the module is your own, {make_folder}'
             + "; if it is installed outside the sandbox, name its folder with --sandbox-allow"
             * bool(launch.policy)

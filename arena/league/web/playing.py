@@ -71,7 +71,7 @@ class LeagueVenue:
             raise HTTPException(404, "this league has no such match")
         if league.hiding.hides(*match.bots):
             raise HTTPException(403, "a hidden bot played in this match, so it has no replay")
-        return match
+        return replace(match, labels=None)  # They are the organiser's own words.
 
     def render(self, template: str, tab: str, **values: Any) -> str:
         return self._pages.render(template, tab, **values)

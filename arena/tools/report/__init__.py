@@ -66,7 +66,7 @@ def write_report(
                 "and --match ID shows an unrated one"
             )
         room = _FILLED_UP_TO - len(render_report(contents, [], most))
-        drawer, drawn = ReplayDrawer(store, contents.short, say), []
+        drawer, drawn = ReplayDrawer(store, contents.short, say, labelled=True), []
         for each in drawer.replays(contents.named_matches, sample_of(contents.sections), room, most):
             drawn.append(each)
             on_progress(len(drawn))

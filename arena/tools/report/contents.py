@@ -11,6 +11,7 @@ from arena.records.matches import Entrant, Match
 from arena.records.seeds import is_fresh
 from arena.records.tournament import Tournament
 from arena.store.database import Store
+from arena.store.labels import version_labels
 from arena.store.leaderboard import Leaderboard, Rating, read_leaderboards
 from arena.store.matches import count_matches, find_match
 from arena.store.tournaments import find_tournament, load_tournaments
@@ -64,6 +65,7 @@ class Contents:
     named_matches: Sequence[Match]
     logs: Sequence[Log] | None  # None: not asked for.
     short: ShortNames
+    labels: Mapping[Entrant, str]  # Of versions.
 
 
 def read_contents(
@@ -98,6 +100,7 @@ def read_contents(
         named,
         _logs(store, runs, sections, named, disguise) if logs else None,
         ShortNames(map(disguise, everyone)),
+        version_labels(store),
     )
 
 

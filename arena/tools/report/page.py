@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 from typing import Any
@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from arena import __version__
 from arena.core.text import counted, printable
-from arena.records.matches import labels_of
+from arena.records.matches import Entrant, labels_of
 from arena.records.reference import SHORT_ID
 from arena.tools.report.charts import chart_data
 from arena.tools.report.contents import Contents, Remark, Section
@@ -39,7 +39,7 @@ def render_report(contents: Contents, replays: Sequence[Replay], most_sampled: i
         contents=contents,
         sections=sections,
         tabs=table_names([section.caption for section in sections]),
-        places=_places(sections),
+        places=_places(sections, contents.labels),
         remarks=_remarks(sections),
         log_numbers={
             (log.entrant, log.run): number for number, log in enumerate(contents.logs or ()) if log.is_reason
@@ -104,7 +104,7 @@ def _remarks(sections: Sequence[Section]) -> dict[Remark, list[str]]:
     return dict(tables)
 
 
-def _places(sections: Sequence[Section]) -> list[dict[str, Any]]:
+def _places(sections: Sequence[Section], labels: Mapping[Entrant, str]) -> list[dict[str, Any]]:
     """Each bot's place at each table, the best on average first. A table that it missed earns nothing."""
     tables = [
         {row.entrant: (place, row) for place, row in enumerate(each.rows, 1) if not row.fixed}
@@ -112,7 +112,7 @@ def _places(sections: Sequence[Section]) -> list[dict[str, Any]]:
     ]
     entrants = sorted({entrant for table in tables for entrant in table})
     rows: list[dict[str, Any]] = []
-    for entrant, name in zip(entrants, labels_of(entrants), strict=True):
+    for entrant, name in zip(entrants, labels_of(entrants, labels), strict=True):
         held = [table.get(entrant) for table in tables]
         places = [each[0] if each else len(entrants) + 1 for each in held]
         rows.append({"name": name, "held": held, "mean": sum(places) / len(places)})

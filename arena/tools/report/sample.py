@@ -1,6 +1,7 @@
 """Which matches get a replay. docs/report.md and templates/replays.html state the rule."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 from jinja2.utils import htmlsafe_json_dumps
@@ -24,7 +25,11 @@ FEWEST_A_TABLE = 12
 class ReplayDrawer:
     """Draws stored matches. If a game's matches cannot be drawn, it says so once and goes on."""
 
-    def __init__(self, store: Store, short: ShortNames, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, store: Store, short: ShortNames, say: Callable[[str], None], *, labelled: bool = False
+    ) -> None:
+        """The labels of versions are the organiser's own words, so a student's page has none."""
+        self._labelled = labelled
         self._store = store
         self._short = short
         self._say = say
@@ -57,6 +62,7 @@ class ReplayDrawer:
     def _draw(self, match: Match) -> Drawn:
         if match.table.id not in self._games:
             self._games[match.table.id] = open_game(match.table)
+        match = match if self._labelled else replace(match, labels=None)
         return draw_replay(self._games[match.table.id], match, self._short)
 
     def _try(self, match: Match) -> Drawn | None:

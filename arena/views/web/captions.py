@@ -1,7 +1,7 @@
 """Tables and bots, as a page names them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ def caption_of(table: Table) -> Caption:
         title, credit = table.game, ""
     options = (
         f"{key} {PurePath(value).name if value.startswith(('/', '~/')) else value}"
-        for key, value in table.options.items()
+        for key, value in {**table.options, **table.shown}.items()
     )
     limits = (f"{table.players} players", f"{table.move_time:g} s a move", f"rules v{table.rules_version}")
     return Caption(title, (f"variant {table.variant}", *options, *limits), credit)
@@ -46,8 +46,9 @@ def table_names(captions: Sequence[Caption]) -> list[str]:
     return names
 
 
-def versioned(entrant: Entrant) -> str:
-    return printable(f"{entrant.name}@{entrant.version[:6]}" if entrant.version else entrant.name)
+def versioned(entrant: Entrant, labels: Mapping[Entrant, str] | None = None) -> str:
+    version = (labels or {}).get(entrant.plain, entrant.version[:6])
+    return printable(f"{entrant.name}@{version}" if version else entrant.name)
 
 
 class ShortNames:

@@ -7,7 +7,7 @@ from arena.core import EventLog, Game, Piece, Row, Scene, Seat, State
 from arena.core.narration import NarratedStep, Narrator
 from arena.core.referee import Move, Question
 from arena.core.text import printable
-from arena.records.matches import Match, labels_of
+from arena.records.matches import Match
 from arena.records.replay import ReplayError, replay
 from arena.views.matches import offence, verdict
 from arena.views.moments import Moment, passing_moments
@@ -47,7 +47,7 @@ class Drawn(NamedTuple):
 
 
 def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
-    names = [printable(name) for name in labels_of(match.entrants)]
+    names = [printable(name) for name in match.names]
     told_as = [short(name) if short(name) == name else short(name).removeprefix("…") for name in names]
     caption, frames = caption_of(match.table), frames_of(game, match, told_as)
     result = verdict(told_as, match.ranks, match.scores, match.faults)

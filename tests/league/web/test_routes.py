@@ -44,9 +44,21 @@ def test_an_archive_goes_live_under_its_members_name_and_a_rejected_upload_leave
 def test_a_rejection_advises_no_flag_of_the_organisers(server):
     refused = server.upload("older", "import absent_module")
     told = refused["reason"] + refused["log"] + server.ask("/me/uploads", member="older").text
-    assert "absent_module" in refused["reason"] and "--sandbox-allow" not in told
+    assert (
+        "has no absent_module" in refused["reason"] and "--sandbox-allow" not in told and ".venv" not in told
+    )
+    refused = server.upload("older", "open('/arena-absent/weights')")
+    assert "--" not in refused["reason"] + refused["log"] + server.ask("/me/uploads", member="older").text
     [(stored,)] = server.desk.query(f"SELECT reason FROM submissions WHERE id = {refused['id']}")
     assert "--sandbox-allow" in stored
+
+
+def test_a_replay_shows_no_label_of_the_organisers(server):
+    server.desk.run("versions", "ana", "--tag", server.ana["version"], "copied")
+    match = match_with(server, "ana", "open")
+    assert "ana@copied" in server.desk.run("replay", match).stdout.splitlines()[1]
+    page = server.ask(f"/match?id={match}").text
+    assert '"ana"' in page and "copied" not in page
 
 
 @pytest.mark.parametrize(
