@@ -9,6 +9,7 @@ from benchmarks.report_size import fill_store
 from tests.firefox import firefox, running_firefox  # noqa: F401
 from tests.league.serving import Server
 from tests.support import bot_source, needs, wait_until
+from tests.tools.play.tables import LocalServer
 from tests.tools.report.pages import replays_in
 from tests.tools.review.test_costs import reviewed
 
@@ -99,7 +100,26 @@ def test_a_member_reads_the_rules_hands_in_and_reviews_a_match(firefox, desk):
     firefox.find(".scene")
     firefox.click("#ask-review")
     assert "Chance to win, by mcts" in firefox.text("#standing")
+    firefox.click("#play-on")
+    firefox.click("button[data-move]")
+    firefox.find("#told li")
     firefox.click("nav a", "Your bot")
     firefox.click("#sign-out")
     firefox.find("#token")
     assert server.tokens["ana"] not in firefox.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_a_person_chooses_a_game_and_plays_by_touching_pieces(firefox, desk):
+    server = LocalServer(desk, "random", "--seed", 1)
+    firefox.goto(server.address)
+    firefox.click(".tile", "Dice Girls")
+    firefox.click(".tile", "Basic")
+    firefox.click("#start")
+    firefox.click("button.card[data-move]")
+    firefox.find(".ground-felt .die-face")
+    firefox.evaluate("document.querySelector('#pace').value = 0")
+    while firefox.find("button[data-move], [data-result]").tag_name == "button":
+        firefox.click("button[data-move]")
+    assert firefox.find("[data-result]").get_attribute("data-result") == desk.matches()[0].id
+    firefox.goto("about:blank")
+    server.stop()

@@ -66,6 +66,12 @@ def test_ready_made_teams_take_one_choice(play):
     assert text.split("Human has built three teams")[0].count("Your choice") == 1
 
 
+def test_teams_that_wait_for_a_later_set_are_drawn_only_on_request(play):
+    told = play(make_table("dice-girls", move_time=60), [1, 1, "t", *[1] * 200])
+    boards = [board for board in told.split("── Dice Girls: ") if board.startswith("set ")]
+    assert [number for number, board in enumerate(boards) if "Human: team 2" in board] == [1]
+
+
 def test_the_rivals_teams_are_on_a_screen_of_40_lines_when_a_team_is_chosen(play):
     text = play(make_table("dice-girls", move_time=60), [1] * 200)
     screen = text.split("Your choice")[1].splitlines()[-40:]

@@ -121,7 +121,8 @@ def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -
 
 
 def _hands(deck: Deck, view: View, names: Sequence[str]) -> Iterator[Row]:
-    for seat, hand in enumerate(view["hands"]):
+    """The viewer's first, next to the table."""
+    for seat, hand in sorted(enumerate(view["hands"]), key=lambda each: each[0] != view["seat"]):
         note = f"team {view['used'][seat][-1] + 1}" if "used" in view else ""
         pieces = tuple(_card(deck, card, _key("play", seat, card)) for card in hand)
         yield Row(f"{names[seat]}: hand", pieces, note, seat)

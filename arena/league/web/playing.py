@@ -54,7 +54,11 @@ class LeagueVenue:
         return {}
 
     def order(self, rivals: Sequence[str], table: Table, seat: int) -> Order:
-        settings = replace(self._league.settings, seed=checked_seed(None), jobs=1, cluster=None)
+        usual = self._league.settings
+        limits = replace(
+            usual.limits, cores=usual.limits.cores or 1
+        )  # So a bot is paused while a person thinks.
+        settings = replace(usual, seed=checked_seed(None), limits=limits, jobs=1, cluster=None)
         return Order(rivals, table, seat, settings, shows_logs=False)
 
     async def find(self, match_id: str) -> Match:

@@ -36,13 +36,21 @@ def asked(page, words):
     page.locator("#prompt.asking #question", has_text=words).wait_for()
 
 
-@pytest.mark.parametrize("table", [("fika", "standard"), ("dicy-cards", "D"), ("dice-girls", "draft")])
-def test_a_whole_match_is_played_by_touching_pieces(server, visit, table):
-    page = visit(*table, "greedy", viewport={"width": 360, "height": 700})
+def play_out(server, page):
     assert page.evaluate(PLAY_OUT) > 5
     assert page.get_attribute("[data-result]", "data-result") in [match.id for match in server.desk.matches()]
-    assert not page.locator(MOVE).count() and page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.evaluate("document.getAnimations().length") == 0
+    assert not page.locator(MOVE).count()
+
+
+def test_fika_is_played_to_its_end_on_a_phone_with_no_motion_and_its_scoring_explained(server, visit):
+    page = visit("fika", "standard", "plain", viewport={"width": 320, "height": 640})
+    play_out(server, page)
+    assert page.evaluate("[document.documentElement.scrollWidth, document.getAnimations().length]") == [
+        320,
+        0,
+    ]
+    page.click("#caption >> text=See the scoring")
+    assert "Human earns" in page.inner_text("#reasons") and page.locator("#scored .card").count() >= 5
 
 
 def test_from_the_lobby_through_a_game_without_keys_to_its_review_and_on_from_there(server, visit):
@@ -89,7 +97,7 @@ def test_a_double_click_a_second_tab_a_reload_and_a_lost_connection_make_one_mov
     assert Player(server).wait(lambda state: state.get("turn", 0) > 2)["turn"] == 3
 
 
-def test_dice_are_chosen_and_put_back_by_keyboard(visit):
+def test_dice_are_chosen_and_put_back_by_keyboard(server, visit):
     page = visit("dicy-cards", "A", "plain")
     page.locator(f"{MOVE}.card").first.press("Enter")
     if page.locator("#put-back").is_visible():  # The card could also score.
@@ -103,9 +111,10 @@ def test_dice_are_chosen_and_put_back_by_keyboard(visit):
     assert page.locator(f"{MOVE}.die").count() == 6
     page.keyboard.press("u")
     asked(page, "Score, reroll or skip?")
+    play_out(server, page)
 
 
-def test_teams_are_built_on_one_screen_and_a_played_card_is_followed_step_by_step(visit):
+def test_teams_are_built_on_one_screen_and_a_played_card_is_followed_step_by_step(server, visit):
     page = visit("dice-girls", "three-set", "plain", has_touch=True)
     picks = []
     for number in (1, 2, 3):
@@ -132,7 +141,7 @@ def test_teams_are_built_on_one_screen_and_a_played_card_is_followed_step_by_ste
     assert not page.locator(MOVE).count() and not page.locator(".die-face").count()
     page.clock.run_for(400)
     assert "Human plays" not in page.inner_text("#caption")
-    page.click("#skip")
     page.select_option("#pace", "0")
+    page.keyboard.press("Escape")
     page.clock.resume()
-    page.wait_for_selector(MOVE)
+    play_out(server, page)

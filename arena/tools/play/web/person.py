@@ -51,6 +51,7 @@ class PagePerson:
         self._plan = Plan()
         self._view: View | None = None  # After the last step, as are the events.
         self._events: Sequence[Event] = ()
+        self._is_rewound = False  # If a bot now fails, the match goes on from before that view.
         self._story: list[Json] = []
         self._made: dict[int, _Made] = {}  # By request.
         self._loose: dict[str, Piece] = {}  # By key, in the order in which they were first offered.
@@ -73,6 +74,7 @@ class PagePerson:
         self._tell({"story": self._story})
 
     def choose(self, question: Question, hint: Callable[[], Hint]) -> int:
+        self._view, self._is_rewound = question.view, False
         if (planned := self._plan.answer(question)) is not None:
             return planned
         request_id, decision, view, _, legal = question
@@ -154,6 +156,7 @@ class PagePerson:
     def _take_back(self, request_id: int) -> None:
         del self._story[self._made[request_id].told_before :]
         self._view, self._events = self._made[request_id].view, ()
+        self._is_rewound = True
         raise TakeBack(request_id)
 
     def _note(self, step: NarratedStep) -> None:
@@ -168,7 +171,7 @@ class PagePerson:
 
     def _frames(self, step: NarratedStep) -> Iterator[Json]:
         """A picture for each event that the game can draw, and last the table as the step leaves it."""
-        game, view, told = self._game, self._view, 0
+        game, view, told = self._game, None if self._is_rewound else self._view, 0
         for number, (event, reached) in enumerate(zip(step.events, step.told_by, strict=True), 1):
             scene = game.draw_event_for(self._seat, event, step.names)
             is_scoring = scene is not None

@@ -32,7 +32,8 @@ function takeState(state) {
 }
 
 function drawHeading({ names, guide = [], game, variant }) {
-  const seated = (name, index) => [index ? html("i", {}, " v ") : "", html("span", { "data-seat": index }, name)];
+  const number = (index) => names.length > 2 && html("small", {}, ` seat\u00a0${index}`); // As a move may name it.
+  const seated = (name, index) => [index ? html("i", {}, " v ") : "", html("span", { "data-seat": index }, name, number(index))];
   byId("match-title").replaceChildren(...(names?.flatMap(seated) ?? [game]));
   byId("match-about").textContent = `${game} · ${variant} · unrated`;
   const terms = guide.flatMap(([term, meaning]) => [html("dt", {}, term), html("dd", {}, meaning)]);
@@ -61,7 +62,7 @@ function drawTable() {
   if (isOver && state.result) drawBoard(state.result.scene, state.seat);
   if (question || isOver) {
     drawNews(state.story);
-    byId("card-help").textContent = "";
+    if (!question?.isSeries) byId("card-help").textContent = "";
     bringIntoReach();
   }
 }
