@@ -71,8 +71,9 @@ def start_experiment(
         with open_finder(settings) as finder:
             named = [finder.find(str(bot)) for bot in bots]
             opponents = fixed_opponents(finder, against, all_needed=False)
-        ours = {each.entrant for each in named}
-        seats = as_seats([*named, *(each for each in opponents if each.named or each.entrant not in ours)])
+            ours = {each.entrant for each in named}
+            others = (each for each in opponents if each.named or each.entrant not in ours)
+            seats = as_seats([*named, *others], finder)
         with open_roster(settings, seats, "trial") as roster:
             entries = roster.admit(seats, [plan.table])
             for entry in entries:

@@ -160,6 +160,13 @@ def test_a_bot_that_is_named_twice_plays_itself_in_a_tournament(desk):
     assert sorted(match.bots for match in desk.matches()) == [["mine", "mine-2"], ["mine-2", "mine"]]
 
 
+def test_a_copy_takes_no_name_of_another_bot(desk):
+    shell_bot(desk, "mine")
+    desk.bot("mine-2")
+    desk.play("--bot", "mine", "--bot", "mine")
+    assert {bot for match in desk.matches() for bot in match.bots} == {"mine", "mine-3"}
+
+
 def test_a_stored_table_keeps_the_name_of_its_deck_file(desk):
     deck = desk.write("decks/mine.toml", desk.run("dice-girls", "deck").stdout)
     table = make_table("dice-girls", options={"deck": deck})

@@ -137,7 +137,7 @@ class Finder:
                 name, _, version = typed.rpartition("@")
                 return self._old_version(name, version, field)
             if location is None:
-                names = [location.name for location in self._known(field)]
+                names = self.known_names(field)
                 raise UsageError(
                     f"unknown bot {typed!r}; give the path of one, or a name: {suggest(typed, names)}"
                 )
@@ -149,6 +149,10 @@ class Finder:
         if submission.problem and not broken_too:
             raise UsageError(f"{typed} is no usable bot: {submission.problem}")
         return submission
+
+    def known_names(self, field: Sequence[Submission]) -> list[str]:
+        with self._reader:
+            return [location.name for location in self._known(field)]
 
     def _submit(
         self, location: Location, field: Sequence[Submission] = (), *, alone: bool = False

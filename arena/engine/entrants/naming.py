@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from arena.engine.entrants.finder import Submission
+from arena.engine.entrants.finder import Finder, Submission
 from arena.hosting.finding.folders import with_distinct_names
 from arena.records.matches import Entrant
 from arena.records.params import split_typed, values_text
@@ -41,14 +41,17 @@ def as_entered(submission: Submission, field: Sequence[Submission]) -> Submissio
     return max(same, key=lambda other: other.location.path == submission.location.path)
 
 
-def as_seats(submissions: Sequence[Submission]) -> list[Submission]:
+def as_seats(submissions: Sequence[Submission], finder: Finder) -> list[Submission]:
     """The same bots in the same order. One that is named twice plays as a copy, such as `random-2`."""
     field = as_field(submissions)
     seats: list[Submission] = []
     for submission in submissions:
         seat = as_entered(submission, field)
         name, copy = seat.location.name, 1
-        while seat.entrant in (other.entrant for other in seats):
+        # Under the name of another bot, the copy would become that bot's latest version.
+        while seat.entrant in (other.entrant for other in seats) or (
+            copy > 1 and seat.location.name in finder.known_names(field)
+        ):
             copy += 1
             seat = seat.renamed(f"{name}-{copy}")
         seats.append(seat)

@@ -79,7 +79,7 @@ def seat_bots(
 ) -> Iterator[tuple[Roster, Lineup]]:
     """The named bots in order, built and known to start."""
     with open_finder(settings) as finder:
-        seats = as_seats([finder.find(str(bot)) for bot in typed])
+        seats = as_seats([finder.find(str(bot)) for bot in typed], finder)
     with open_roster(settings, seats, place) as roster:
         roster.admit(seats, [table])
         yield roster, tuple(seat.entrant for seat in seats)

@@ -161,7 +161,7 @@ def _gather(
     field = [each for each in field if each.entrant not in {opponent.entrant for opponent in opponents}]
     # A bot that --bot names twice plays itself. The copy goes first, since a file's last entry stands for it.
     twice = [each for index, each in enumerate(named[: len(bots)]) if each in named[:index]]
-    field = [*as_seats([*field, *opponents, *twice])[len(field) + len(opponents) :], *field]
+    field = [*as_seats([*field, *opponents, *twice], finder)[len(field) + len(opponents) :], *field]
     refuse_too_few_opponents(opponents, tournament.tables[0].players)
     if opponents and not field:
         raise UsageError(
