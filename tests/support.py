@@ -85,6 +85,11 @@ def bot_source(*, top="", hello="", start="", act="", end="", salt=0):
     return _BOT.format(top=textwrap.dedent(top), salt=salt, **indented)
 
 
+def noting(note):
+    """Code for a bot's `top`, which adds a note to each of its replies."""
+    return f"json.dumps = lambda reply, dumps=json.dumps: dumps(reply | {{'note': {note!r}}})"
+
+
 @cache
 def _works(mechanism):
     is_there = mechanism == "landlock" or shutil.which("bwrap")

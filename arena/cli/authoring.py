@@ -23,7 +23,7 @@ def new(
 ) -> None:
     """Write a short working bot into ./bots.
 
-    It plays every game at random. With --game it plays that one, and beats random.
+    It plays every game at random. With --game it plays that one, and beats random. It never replaces a file.
 
     \b
     Examples:
@@ -83,7 +83,12 @@ def check(
 ) -> None:
     """Try bots for faults, speed and repeatability.
 
-    Plays each game that they claim. Stores nothing. Exits with 1 if a bot faults or does not start.
+    It plays each game that they claim against random moves, twice, in the default variant unless you name
+    one. It stores nothing, and exits with 1 if a bot faults or does not start. With a --move-time over 1 s,
+    a bot that is slow or asks for words gets three moves a game.
+
+    A JSON or CSV row has bot, version, game, passed, result (ok, no start or the kind of fault), reason,
+    matches, decisions, slowest_move and startup (in seconds), repeats and params.
 
     \b
     Examples:

@@ -47,11 +47,13 @@ def replay(
     from arena.records import replay as again
     from arena.store.database import open_store
     from arena.tools.blame import blaming_game
-    from arena.views.matches import guide_text, heading, offence, result_text, step_text
+    from arena.views.matches import guide_text, heading, notes_text, offence, result_text, step_text
 
     def tell(step: "NarratedStep") -> None:
         if step.lines:
             show(step_text(step))
+        if notes := notes_text(step, match):
+            show(notes)
 
     with open_store(db) as store:
         match, viewer, request_id = _find(store, target, seat)
@@ -78,7 +80,7 @@ def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None
     from arena.tools.debug.position import position_at
     from arena.tools.review.output import decision_text
     from arena.tools.review.storage import load_opinions
-    from arena.views.matches import fault_text, step_text
+    from arena.views.matches import fault_text, note_text, step_text
     from arena.views.scenes import scene_text
     from arena.views.text import wrapped
 
@@ -94,6 +96,8 @@ def _tell_decision(match: "Match", seat: int, request_id: int, db: Path) -> None
     asked = game.describe_decision(question.decision, question.view)
     show(wrapped(f"Decision {seat}:{request_id} ({question.decision}), by {names[seat]}. {asked}"))
     show(decision_text(game, question, choice, judged and (judged[0], judged[1][request_id - 1])))
+    if note := match.notes.get((seat, request_id)):
+        show(f"Its note:\n{note_text(note, 2)}")
     for fault in match.faults:
         if (fault.seat, fault.request_id) == (seat, request_id):
             show(fault_text(names[seat], fault))
@@ -136,7 +140,7 @@ def debug(
     from arena.games.registry import open_game
     from arena.records.settings import make_settings
     from arena.store.database import open_store
-    from arena.store.messages import messages_of
+    from arena.store.messages import as_sent, messages_of
     from arena.tools.blame import blaming_game
     from arena.tools.debug.output import rerun_text
     from arena.tools.debug.run import bot_to_debug, check_stop, likeliest_seat, rerun
@@ -147,7 +151,7 @@ def debug(
 
     def write(path: Path, seat: int) -> None:
         wanted = messages(seat)[: request_id and request_id + 2]  # After `hello` and `start`.
-        _write_new(path, b"".join(message.line for message in wanted))
+        _write_new(path, as_sent(match, seat, wanted))
         part = f", up to its decision {request_id}," if request_id else ""
         show(f"Wrote the messages of seat {seat}{part} to {path}. Feed them to the bot's stdin.")
 

@@ -37,6 +37,12 @@ def step_text(step: NarratedStep) -> str:
     return "\n".join(lines)
 
 
+def notes_text(step: NarratedStep, match: Match) -> str:
+    """What bots said of the step's moves, of which a seat is told only its own."""
+    said = ((move.seat, match.notes.get((move.seat, move.request_id or 0))) for move in step.moves)
+    return "\n".join(note_text(f"{step.names[seat]}: {note}", 10) for seat, note in said if note)
+
+
 def note_text(note: str, indent: int = 0) -> str:
     """What a bot said of its move. Every line is marked, so that none can pass for the arena's."""
     margin = " " * indent + "> "

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from arena.core import Decision, Event, Game, Outcome, Piece, Row, Scene, Seat, View, ranks_of
 from arena.core.scene import Mark, Shape, Tone
 from arena.games.conformance.findings import Breach, encode, require, require_plain, through_json
+from arena.games.conformance.keys import check_keys
 
 _ACTIONS_DESCRIBED = 12
 _SHAPES, _TONES, _MARKS = get_args(Shape), get_args(Tone), get_args(Mark)
@@ -64,8 +65,10 @@ def check_table_presentation(game: Game, view: View, events: Sequence[Event]) ->
 def check_decision_presentation(game: Game, decision: Decision, view: View, rng: Random) -> None:
     name, legal = decision
     _require_words(game.describe_decision(name, view), "describe_decision", name)
-    for action in rng.sample(legal, min(len(legal), _ACTIONS_DESCRIBED)):
+    sample = rng.sample(legal, min(len(legal), _ACTIONS_DESCRIBED))
+    for action in sample:
         _require_words(game.describe_action(name, action, view), "describe_action", name)
+    check_keys(game, name, sample, view)
     for label, actions in game.shortcuts(name, view):
         opens = actions and through_json(actions[0]) in through_json(legal)
         require(opens, "presentation", f"the shortcut {label!r} does not start with a legal action")

@@ -1,6 +1,7 @@
 """The routes. docs/league-reference.md lists them."""
 
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
@@ -10,6 +11,8 @@ from arena.league.web import assets
 from arena.league.web.pages import Pages
 from arena.league.web.playing import LeagueVenue
 from arena.league.web.uploads import Uploads
+from arena.records.matches import Entrant
+from arena.store.league.leagues import is_sole_owner
 from arena.tools.play.web.routes import play_assets, play_routes
 from arena.tools.play.web.sittings import Sittings
 from arena.tools.site.app import make_site
@@ -51,6 +54,13 @@ def make_app(league: League, replays: Replays, sittings: Sittings) -> Starlette:
         headers = {"content-disposition": f'attachment; filename="{name}"'}
         return Response(assets.starter(name), media_type="application/octet-stream", headers=headers)
 
+    async def is_owner(request: Request, bot: Entrant) -> bool:
+        try:
+            member = await uploads.member_of(request)
+        except HTTPException:  # A visitor.
+            return False
+        return await league.reader.run(is_sole_owner, member.id, bot)
+
     routes = [
         Route("/", home),
         Route("/bot", bot),
@@ -63,4 +73,4 @@ def make_app(league: League, replays: Replays, sittings: Sittings) -> Starlette:
         Route("/api/submissions/{id}", uploads.status),
         *play_routes(venue, sittings),
     ]
-    return make_site(venue, replays, cache, routes, assets.league_assets() | play_assets())
+    return make_site(venue, replays, cache, routes, assets.league_assets() | play_assets(), is_owner)

@@ -214,6 +214,12 @@ def log_of(store: Store, league: int, upload: SubmissionRecord) -> str:
     return store.value(query, league, *upload.entrant, upload.member) or ""
 
 
+def is_sole_owner(store: Store, member: int, entrant: Entrant) -> bool:
+    """As for a log, a version that two owners of a name have had is neither's."""
+    owners = store.execute("SELECT DISTINCT member FROM submissions WHERE bot = ? AND version = ?", entrant)
+    return [owner for (owner,) in owners] == [member]
+
+
 def live_tally(store: Store, table: Table) -> Tally | None:
     """Of the matches among the live versions, if a league is all that counts at this table."""
     with store.atomic():

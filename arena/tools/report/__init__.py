@@ -1,7 +1,9 @@
 """The web report and the feedback pages: each one file that loads nothing. See docs/report.md."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
+from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,7 +69,9 @@ def write_report(
             )
         room = _FILLED_UP_TO - len(render_report(contents, [], most))
         drawer, drawn = ReplayDrawer(store, contents.short, say, labelled=True), []
-        for each in drawer.replays(contents.named_matches, sample_of(contents.sections), room, most):
+        for each in drawer.replays(
+            contents.named_matches, sample_of(contents.sections), room, most, lambda _: logs
+        ):
             drawn.append(each)
             on_progress(len(drawn))
     reviews = Reviews(drawn, reviewer, disguise, say)
@@ -119,7 +123,13 @@ def write_feedback(
         pages, drawer = list(reader.pages(named)), ReplayDrawer(store, reader.short, say)
         drawn: list[list[Drawn]] = []
         for page in pages:
-            drawn.append(list(drawer.replays(page.named_matches, page.losses, _FILLED_UP_TO // 2, most)))
+            drawn.append(
+                list(
+                    drawer.replays(
+                        page.named_matches, page.losses, _FILLED_UP_TO // 2, most, partial(eq, page.entrant)
+                    )
+                )
+            )
             on_progress(sum(map(len, drawn)))
     reviews = Reviews(list(chain(*drawn)), reviewer, disguise, say)
     with open_store(db) as store:

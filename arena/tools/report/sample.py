@@ -36,12 +36,22 @@ class ReplayDrawer:
         self._games: dict[str, Game] = {}
         self._warned: set[str] = set()
 
-    def replays(self, named: Iterable[Match], sample: Iterable[str], room: int, most: int) -> Iterator[Drawn]:
-        """The named matches, whatever their size, then as much of the sample as fits in `room` bytes."""
+    def replays(
+        self,
+        named: Iterable[Match],
+        sample: Iterable[str],
+        room: int,
+        most: int,
+        noted: Callable[[Entrant], bool],
+    ) -> Iterator[Drawn]:
+        """The named matches, whatever their size, then as much of the sample as fits in `room` bytes.
+
+        `noted` says whose notes they may hold.
+        """
         taken = set()
         for match in named:
             try:
-                drawn = self._draw(match)
+                drawn = self._draw(match, noted)
             except Exception as error:
                 raise ArenaError(f"match {match.id} cannot be shown: {_cause(error)}") from error
             room -= _size(drawn.replay)
@@ -51,7 +61,7 @@ class ReplayDrawer:
             if match_id in taken:
                 continue
             taken.add(match_id)
-            if sampled := self._try(find_match(self._store, match_id)):
+            if sampled := self._try(find_match(self._store, match_id), noted):
                 room -= _size(sampled.replay)
                 if room < 0:
                     return
@@ -59,15 +69,15 @@ class ReplayDrawer:
                 if not (most := most - 1):
                     return
 
-    def _draw(self, match: Match) -> Drawn:
+    def _draw(self, match: Match, noted: Callable[[Entrant], bool]) -> Drawn:
         if match.table.id not in self._games:
             self._games[match.table.id] = open_game(match.table)
         match = match if self._labelled else replace(match, labels=None)
-        return draw_replay(self._games[match.table.id], match, self._short)
+        return draw_replay(self._games[match.table.id], match, self._short, [*filter(noted, match.entrants)])
 
-    def _try(self, match: Match) -> Drawn | None:
+    def _try(self, match: Match, noted: Callable[[Entrant], bool]) -> Drawn | None:
         try:
-            return self._draw(match)
+            return self._draw(match, noted)
         except Exception as error:  # A plug-in's drawing may fail in any way, and the ratings still stand.
             if match.table.id not in self._warned:
                 self._say(f"Warning: replays of {caption_of(match.table).game} are left out: {_cause(error)}")

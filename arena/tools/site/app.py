@@ -1,6 +1,6 @@
 """The routes that every site has, and how it refuses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from starlette.applications import Starlette
@@ -9,10 +9,13 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from arena.records.matches import Match
+from arena.records.matches import Entrant, Match
 from arena.tools.site import assets
 from arena.tools.site.cache import PRIVATE, Cache
 from arena.tools.site.replays import Replays
+from arena.views.web.frames import notes_of
+
+MayRead = Callable[[Request, Entrant], Awaitable[bool]]  # Whether the asker may read that bot's log.
 
 
 class Site(Protocol):
@@ -23,12 +26,17 @@ class Site(Protocol):
         """It gives `served.html` its values."""
 
 
+async def everybody(request: Request, bot: Entrant) -> bool:
+    return True
+
+
 def make_site(
     site: Site,
     replays: Replays,
     cache: Cache,
     routes: Sequence[Route],
     own_assets: Mapping[str, assets.Asset],
+    may_read: MayRead | None = None,
 ) -> Starlette:
     replay_cache = Cache()  # Drawing a match takes a while, and must not hold up the other pages.
     viewer = assets.script(("scene", "story", "review", "viewer"), ("live", "match"))
@@ -58,6 +66,11 @@ def make_site(
         state = replays.request_review(found) if request.method == "POST" else replays.review_of(found)
         return JSONResponse(state, 202 if state["status"] == "waiting" else 200, PRIVATE)
 
+    async def notes(request: Request) -> Response:
+        found = await site.find(request.path_params["id"])
+        bots = [bot for bot in found.entrants if may_read and await may_read(request, bot)]
+        return JSONResponse({"notes": notes_of(found, bots)}, headers=PRIVATE)
+
     async def pulse(request: Request) -> Response:
         return cache.pulse(request)
 
@@ -85,6 +98,7 @@ def make_site(
         Route("/match", match),
         Route("/pulse", pulse),
         Route("/assets/{name}", asset),
+        Route("/api/notes/{id}", notes),
         Route("/api/reviews/{id}", review, methods=["GET", "POST"]),
     ]
     app = Starlette(routes=[*routes, *shared], exception_handlers={HTTPException: refuse, 500: apologise})

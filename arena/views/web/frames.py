@@ -1,13 +1,13 @@
 """A stored match as frames, for the spectator and for each seat. The page only draws them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any, NamedTuple, TypedDict
 
 from arena.core import EventLog, Game, Piece, Row, Scene, Seat, State
 from arena.core.narration import NarratedStep, Narrator
 from arena.core.referee import Move, Question
 from arena.core.text import printable
-from arena.records.matches import Match
+from arena.records.matches import Entrant, Match
 from arena.records.replay import ReplayError, replay
 from arena.views.matches import offence, verdict
 from arena.views.moments import Moment, passing_moments
@@ -46,7 +46,8 @@ class Drawn(NamedTuple):
     last_move: int
 
 
-def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
+def draw_replay(game: Game, match: Match, short: ShortNames, noted: Collection[Entrant] = ()) -> Drawn:
+    """It holds the notes of the `noted` bots: those whose logs its reader may see."""
     names = [printable(name) for name in match.names]
     told_as = [short(name) if short(name) == name else short(name).removeprefix("…") for name in names]
     caption, frames = caption_of(match.table), frames_of(game, match, told_as)
@@ -55,6 +56,8 @@ def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
         **_interned(frames.tracks),
         "faultedAt": [*frames.faulted_at.values()],
         "guide": list(game.guide().items()),
+        "notes": notes_of(match, noted),
+        "notedAt": {f"{seat}:{number}": frames.decided_at[seat, number] for seat, number in match.notes},
     }
     record = Replay(
         id=match.id,
@@ -73,6 +76,15 @@ def draw_replay(game: Game, match: Match, short: ShortNames) -> Drawn:
         review="",
     )
     return Drawn(match, record, frames.decided_at, frames.faulted_at, len(frames.tracks[0]) - 1)
+
+
+def notes_of(match: Match, bots: Collection[Entrant]) -> list[tuple[Seat, int, str]]:
+    """Each with its seat and request."""
+    return [
+        (seat, request_id, printable(note, keep="\n\t"))
+        for (seat, request_id), note in match.notes.items()
+        if match.entrants[seat] in bots
+    ]
 
 
 def frames_of(game: Game, match: Match, names: Sequence[str]) -> Frames:

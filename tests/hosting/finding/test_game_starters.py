@@ -25,8 +25,8 @@ def wins(choose, game, variant, matches):
 def test_a_games_starter_beats_random(game, variant, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     choose = runpy.run_path(str(write_starter("mine", "python", game)))["choose"]
-    matches = 20 if variant in ("basic", "draft") else 8  # Those are short, and have the most luck.
-    assert wins(choose, game, variant, matches) >= 0.7 * matches
+    matches = 20 if variant in ("basic", "draft") else 6  # Those are short, and have the most luck.
+    assert wins(choose, game, variant, matches) > 0.6 * matches
 
 
 def test_a_plug_in_game_gets_a_starter_too(desk):

@@ -20,11 +20,18 @@ TEAMS = "Answer: " + ", ".join(map(str, range(20, 2, -1)))
 class Model(BaseHTTPRequestHandler):
     """Answers from its server's `script`: a text, a status, bytes for the body, or None for silence."""
 
-    def do_GET(self):
-        self.send(404 if self.headers["Authorization"] == f"Bearer {KEY}" else 401)
-
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path != "/v1/chat/completions":
+            self.send(404)
+        elif self.headers["Authorization"] != f"Bearer {KEY}":
+            self.send(401)
+        elif "messages" not in body:
+            self.send(400)
+        else:
+            self.answer(body)
+
+    def answer(self, body):
         self.server.calls.append(body)
         usual = (
             TEAMS if "18 different cards" in body["messages"][-1]["content"] else f"{KEY} is it.\nAnswer: 1"
@@ -111,6 +118,9 @@ def test_a_refusal_stops_it_at_once(model, status, remedy):
 def test_it_does_not_start_with_a_wrong_key_or_address(model, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-wrong")
     with pytest.raises(SystemExit, match="the key was refused"):
+        load().prepare({"move_time": 60})
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{model.server_port}")
+    with pytest.raises(SystemExit, match=r"HTTP 404.*check OPENAI_BASE_URL"):
         load().prepare({"move_time": 60})
     with socket.socket() as deaf:  # Ours, and not listening.
         deaf.bind(("127.0.0.1", 0))

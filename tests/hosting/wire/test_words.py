@@ -65,6 +65,9 @@ def test_debug_sends_the_words_again(played):
     desk, match, (reader, _) = played
     (folder := desk.path / "again").mkdir()
     shown = desk.run("debug", match.id, "--seat", 0, "--trust", "bots", env={"TRAFFIC": str(folder)}).stdout
+    desk.run("debug", match.id, "--seat", 0, "--save", "sent")
+    sent = [line[2:] for line in reader.splitlines() if line.startswith(">")]
+    assert (desk.path / "sent").read_text().splitlines() == sent
     assert "No difference" in shown
     assert [path.read_text() for path in folder.iterdir()] == [reader]
 
@@ -78,6 +81,13 @@ def test_a_note_is_cut_stored_and_exported_as_text(played):
         match.notes.get((row["seat"], row["request_id"])) for row in rows
     ]
     assert ",'=why 1\\x1béé" in desk.run("export", "--decisions", "--format", "csv").stdout
+
+
+def test_a_replay_shows_notes_but_not_to_a_rival(played):
+    desk, match, _ = played
+    assert "> reader: =why 2\\x1b" in desk.run("replay", match.id).stdout
+    assert "> =why 2\\x1b" in desk.run("replay", f"{match.id}:0:2").stdout
+    assert "=why" not in desk.run("replay", match.id, "--seat", 1).stdout
 
 
 def test_a_kit_bot_reads_a_plug_in_game_in_every_process_and_leaves_notes(desk):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.league.serving import Server
 from tests.league.web.people import MARKUP, OWN_LOG, SOURCE
-from tests.support import Desk, bot_source, wait_until
+from tests.support import Desk, bot_source, noting, wait_until
 
 
 @pytest.fixture(scope="package")
@@ -25,7 +25,9 @@ def server(tmp_path_factory):
             desk, *flags, members=["ana", MARKUP, "ben", "eager", "clicker", "shy", "team", "twice", "older"]
         )
         talks = f"print({OWN_LOG!r}, file=sys.stderr)  # {SOURCE}"
-        server.ana = server.upload("ana", bot_source(hello=talks, act="choice = len(message['legal']) - 1"))
+        server.ana = server.upload(
+            "ana", bot_source(top=noting(OWN_LOG), hello=talks, act="choice = len(message['legal']) - 1")
+        )
         server.upload(MARKUP, bot_source(), "<i>.py")
         wait_until(lambda: len(server.versions()) == 4 and "match?id=" in server.ask("/bot?name=ana").text)
         assert "The page shows secretive as hidden-1" in server.said()

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.league.web.people import MARKUP
+from tests.league.web.people import MARKUP, OWN_LOG
+from tests.league.web.test_routes import match_with
 from tests.support import bot_source
 from tests.tools.report.conftest import browser  # noqa: F401
 
@@ -157,6 +158,23 @@ def test_signing_out_holds_in_every_tab_and_leaves_nothing_to_the_next_member(pa
         assert server.tokens["clicker"] not in each.evaluate("JSON.stringify([localStorage, sessionStorage])")
     for each in tabs[1:]:
         each.close()
+
+
+def test_a_member_reads_its_own_notes_in_a_replay_until_it_signs_out(page, server):
+    page.goto(f"{server.address}/me")
+    page.fill("#token", server.tokens["ana"])
+    page.keyboard.press("Enter")
+    page.get_by_text("Signed in as ana").wait_for()
+    page.goto(f"{server.address}/match?id={match_with(server, 'ana', 'open')}")
+    notes = page.locator("#story blockquote")
+    assert notes.first.text_content() == f"ana: {OWN_LOG}"
+    page.locator("#viewers").get_by_text("As open").click()
+    assert notes.count() == 0
+    page.locator("#viewers").get_by_text("As ana").click()
+    assert notes.count() > 0
+    page.evaluate("localStorage.setItem('arena-signed-out', 1); dispatchEvent(new Event('storage'))")
+    assert notes.count() == 0
+    page.evaluate("sessionStorage.clear()")
 
 
 def test_the_rules_offer_a_starter_and_any_page_says_when_it_has_lost_the_server(page):

@@ -19,6 +19,7 @@ from arena.league.web.rules import messages_of, rules_of
 from tests.league.serving import MOST_CONNECTIONS, form
 from tests.league.web.people import MARKUP, OWN_LOG, SOURCE
 from tests.support import bot_source, wait_until
+from tests.tools.report.pages import unpacked
 
 
 def match_with(server, *names):
@@ -110,6 +111,15 @@ def test_a_submission_and_its_log_are_for_the_owner_alone(server):
             server.post(form(""), **headers),
         ):
             assert (answer.status, "token" in answer.json["error"]) == (401, True)
+
+
+def test_a_moves_notes_are_for_the_owner_alone(server):
+    match = match_with(server, "ana", "open")
+    assert {text for _, _, text in server.ask(f"/api/notes/{match}", member="ana").json["notes"]} == {OWN_LOG}
+    assert server.ask(f"/api/notes/{match}", member="ben").json == {"notes": []}
+    assert server.ask(f"/api/notes/{match}").json == {"notes": []}
+    frames = unpacked(re.search(r'"frames": ?"(.*?)"', server.ask(f"/match?id={match}").text)[1])
+    assert "what ana thinks" not in json.dumps(frames)
 
 
 def test_a_name_that_is_given_out_again_leads_to_nothing_of_its_earlier_owner(server):

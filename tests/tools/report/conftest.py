@@ -7,7 +7,7 @@ import arena
 from arena.games.registry import make_table
 from arena.tools.report import sample, write_report
 from benchmarks.report_size import fill_store
-from tests.support import Desk
+from tests.support import Desk, noting
 from tests.tools.report.pages import NAMES, SEED, STUDENTS, Tab
 
 QUIET = [
@@ -41,7 +41,12 @@ def course(tmp_path_factory):
     desk = Desk(tmp_path_factory.mktemp("course"))
     for salt, name in enumerate(("class/ana", "class/Ben María", "staff/secret-strong", "staff/secret-weak")):
         words = f"says-{name.split('/')[1][:3]}"
-        desk.bot(f"{name}.py", start=f"print({words!r}, file=sys.stderr)", salt=salt)
+        desk.bot(
+            f"{name}.py",
+            start=f"print({words!r}, file=sys.stderr)",
+            top=noting(f"<b>{words}</b> notes"),
+            salt=salt,
+        )
     desk.bot("class/cy.py", act='if message["id"] == 2: raise ValueError("says-cy")')
     for name in ("dee", "eve"):
         desk.bot(f"class/{name}.py", top="import says_nobody")

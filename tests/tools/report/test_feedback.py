@@ -48,6 +48,13 @@ def test_each_submission_gets_its_own_words_and_nobody_elses(pages):
     assert "it crashed as it started (ModuleNotFoundError)" in pages["dee"].read_text()
 
 
+def test_notes_are_for_those_who_may_read_the_log(course, pages, tmp_path, few):
+    assert "says-ana</b> notes" in everything_in(pages["ana"])
+    for logs in (False, True):
+        write_report(tmp_path / "page.html", db=course.db, say=pytest.fail, logs=logs)
+        assert ("</b> notes" in everything_in(tmp_path / "page.html")) == logs
+
+
 def test_a_page_has_the_figures_of_the_marks(course, pages):
     marks = [mark for mark in read_marks(db=course.db) if mark.place]
     assert len(marks) == 3

@@ -3,11 +3,24 @@
 async function showMatch(review) {
   const asked = new URLSearchParams(location.hash.slice(1));
   const frames = await unpack(replays[0].frames);
+  if (Object.keys(frames.notedAt).length) frames.notes = await readableNotes();
   const [seat, move] = watching.replay
     ? [watching.track - 1, watching.move]
     : [parseInt(asked.get("seat")), asked.get("move")];
   byId("viewer").hidden = false;
   openReplay(replays[0], frames, review && (await unpack(review)), seat, move);
+}
+
+// The page is the same for all, so notes come apart. Without them the match is still worth showing.
+async function readableNotes() {
+  const answer = await call(`api/notes/${replays[0].id}`).catch(() => ({}));
+  return answer.notes ?? [];
+}
+
+function hideNotesAfterSignOut() {
+  if (!token || asMember().authorization || !watching.notes.length) return;
+  watching.notes = [];
+  watchAs(watching.track);
 }
 
 // An address with move=costliest needs the review, so it asks for one.
@@ -66,4 +79,5 @@ byId("ask-review").addEventListener("click", requestReview);
 byId("play-on").addEventListener("click", takeOver);
 new MutationObserver(offerToPlayOn).observe(byId("scene"), { childList: true });
 addEventListener("hashchange", () => (linking.address = location.hash));
+for (const kind of ["storage", "pageshow"]) addEventListener(kind, hideNotesAfterSignOut);
 openMatch();

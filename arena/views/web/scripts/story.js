@@ -3,12 +3,14 @@
 function writeStory() {
   const entry = ({ lines, title }, move) => {
     const remarks = remarksInView().filter((remark) => remark.move === move);
+    const notes = watching.notes.filter((note) => note.move === move && [0, note.seat + 1].includes(watching.track));
     const told = lines.length || move ? lines : [title];
-    if (!told.length && !remarks.length) return false;
+    if (!told.length && !remarks.length && !notes.length) return false;
     return html(
       "li",
       { "data-move": move, "data-fault": watching.faultedAt.includes(move), tabindex: -1, onclick: () => jumpTo(move) },
       told.map((line) => html("p", {}, line.trim())),
+      notes.map(({ seat, text }) => html("blockquote", {}, `${watching.replay.short[seat]}: ${text.trim()}`)),
       remarks.map((remark) => html("p", { class: remark.doubt ? "doubtful" : "mistake" }, remarkInBrief(remark))),
     );
   };

@@ -1,6 +1,6 @@
 // The replay viewer: one match, at one move, as the spectator (track 0) or a seat (track 1 and up) saw it.
 
-const watching = { replay: null, tracks: [], faultedAt: [], review: null, track: 0, move: 0, timer: null };
+const watching = { replay: null, tracks: [], faultedAt: [], notes: [], review: null, track: 0, move: 0, timer: null };
 const linking = { address: null, timer: null };
 const LINK_DELAY = 150; // Browsers refuse to rewrite the address many times a second.
 
@@ -9,6 +9,7 @@ const lastMove = () => watching.tracks[0].length - 1;
 // `move` is a number, or "costliest".
 function openReplay(replay, frames, review, seat, move) {
   Object.assign(watching, { replay, review, tracks: tracksOf(frames), faultedAt: frames.faultedAt });
+  watching.notes = frames.notes.map(([seat, number, text]) => ({ seat, text, move: frames.notedAt[`${seat}:${number}`] }));
   linking.address = location.hash;
   const seated = (name, index) => html("span", { "data-seat": index }, nameOf(name, replay.short[index]));
   byId("match-title").replaceChildren(
