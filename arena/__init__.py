@@ -1,4 +1,4 @@
-"""Pit game bots against each other. The names below are public: docs/python-api.md describes them."""
+"""Pit game bots against each other. The names below are public: see docs/reference/python-api.md."""
 
 __version__ = "0.1.0"
 

@@ -1,5 +1,6 @@
 """The manual's examples run, and it leaves out no command, flag or public name."""
 
+import inspect
 import re
 import shlex
 import subprocess
@@ -11,14 +12,12 @@ from typer.main import get_command
 import arena
 from arena.cli import app
 from tests.manual import commands_page
+from tests.manual.guide import blocks
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "protocol" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BESIDE = [ROOT / "CHANGELOG.md", *ROOT.glob("benchmarks/**/*.md"), *ROOT.glob("examples/**/*.md")]
 COMMANDS = get_command(app).commands
-
-
-def blocks(page):
-    return re.findall(r"```(\w*)\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def save_example(desk, code):
@@ -51,7 +50,7 @@ def test_every_command_line_in_the_manual_and_the_help_has_real_flags():
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
-    for page in PAGES:
+    for page in PAGES + BESIDE:
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
             linked = page.parent / target if target else page
             assert linked.exists(), f"{page.name} links to {target}"
@@ -96,7 +95,7 @@ def test_the_tutorial_improves_a_bot_by_following_its_review(desk):
     assert re.search(r"by-hand .*tuned", shown["arena versions mine"].stdout, re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/writing-a-bot.md", "docs/tuning.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/writing-a-bot.md", "docs/reference/tuning.md"])
 def test_the_example_bot_passes_its_check(desk, page):
     [code] = [code for language, code in blocks(page) if language == "python"]
     shown = desk.run("check", save_example(desk, code), "--jobs", 1).stdout
@@ -104,19 +103,25 @@ def test_the_example_bot_passes_its_check(desk, page):
     assert "does not repeat" not in shown
 
 
-def test_the_api_example_and_the_database_queries_run(desk):
-    [(_, code)] = blocks("docs/python-api.md")
-    run = subprocess.run(
-        [sys.executable, save_example(desk, code)], cwd=desk.path, capture_output=True, text=True
-    )
-    assert (run.stdout.split()[0], run.stdout.split()[-1], run.stderr) == ("greedy", "better", "")
-    (desk.path / "results" / "study.db").rename(desk.db)
-    [(_, queries)] = blocks("docs/database.md")
+def test_the_database_queries_run(desk):
+    desk.run("tournament", "--game", "dicy-cards", "--rounds", 1, "--jobs", 1)
+    [(_, queries)] = blocks("docs/reference/database.md")
     for query in queries.splitlines():
         command = [sys.executable, "-m", "sqlite_utils", *shlex.split(query)[1:]]
         assert "greedy" in subprocess.check_output(command, cwd=desk.path, text=True)
 
 
 def test_every_public_name_is_documented():
-    page = (ROOT / "docs" / "python-api.md").read_text()
+    page = (ROOT / "docs/reference/python-api.md").read_text()
     assert [name for name in arena.__all__ if f"`{name}" not in page] == []
+    functions = filter(inspect.isfunction, (getattr(arena, name) for name in arena.__all__))
+    assert {name for each in functions for name in inspect.signature(each).parameters} <= set(
+        re.findall(r"\w+", page)
+    )
+
+
+def test_every_page_that_the_code_names_exists():
+    files = [path for folder in ("arena", "benchmarks", "bots") for path in (ROOT / folder).rglob("*.*")]
+    texts = [path.read_text() for path in files if path.suffix in (".py", ".txt", ".toml", ".html", ".js")]
+    named = {page for text in texts for page in re.findall(r"docs/[\w/-]+\.md", text)}
+    assert (len(named) > 5, [page for page in named if not (ROOT / page).exists()]) == (True, [])

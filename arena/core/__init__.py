@@ -1,4 +1,4 @@
-"""What a game is made of. The names below are public: docs/adding-a-game.md describes them."""
+"""What a game is made of. The names below are public: docs/reference/game-interface.md describes them."""
 
 from arena.core.chance import Chance, KeyedChance, RandomChance
 from arena.core.encoding import Encoding, Feature

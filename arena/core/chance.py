@@ -1,6 +1,22 @@
 """Dice and shuffles, keyed by their meaning.
 
-Stored matches replay from this construction, so it can never change. docs/adding-a-game.md states it.
+Stored matches replay from this construction, so it can never change, and it owes nothing to `random`.
+
+Let digest(parts) be the SHA-256, in lower-case hex, of the parts as a JSON array with no spaces, sorted keys
+and escapes for all that is not ASCII. The seed is a string, and the round and the seat are integers.
+
+- A deal is digest("deal", seed, game, round).
+- A bot's seed is the first 31 bits of digest("bot", seed, game, round, seat).
+- A key's n words are the first 8n bytes of SHAKE-256 of the UTF-8 text `deal/part/part/...`, as big-endian
+  64-bit integers.
+- `below` is the first word modulo the bound, and each die is a word modulo 6, plus 1.
+- `shuffled` takes a word for each item, in order, and sorts the items by their words, lowest first.
+- A stand-in chooses `below(len(legal), "stand-in", seat, step)`. Steps count from 1, forced ones too.
+
+With the seed `abc`, in round 3 of `fika`, `dice(2, "roll", 1, 4, 0)` is `[1, 4]`:
+
+    deal=$(printf '%s' '["deal","abc","fika",3]' | sha256sum | cut -c1-64)
+    printf '%s' "$deal/roll/1/4/0" | openssl dgst -shake256 -xoflen 16  # fba3a1f2b41744e8 4e662e84a8c5bd21
 """
 
 from abc import ABC, abstractmethod

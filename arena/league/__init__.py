@@ -1,1 +1,1 @@
-"""An arena that runs by itself: members, uploads, matchmaking and the live page. See docs/league.md."""
+"""A league: its members, uploads, matchmaking and live page. See docs/reference/league.md."""

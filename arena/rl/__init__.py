@@ -1,4 +1,4 @@
-"""PettingZoo and Gymnasium environments. The names below are public: docs/learning.md describes them.
+"""PettingZoo and Gymnasium environments. The names below are public: see docs/reference/environments.md.
 
 A trained bot imports this for `encoder`, which needs only numpy.
 """

@@ -1,1 +1,1 @@
-"""How much of its users' time the arena itself takes. docs/performance.md gives the method."""
+"""How much of its users' time the arena itself takes. README.md gives the method."""

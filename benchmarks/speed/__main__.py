@@ -1,4 +1,4 @@
-"""Prints the figures of docs/performance.md against their targets, and exits with 1 on a miss.
+"""Prints the figures of README.md against their targets, and exits with 1 on a miss.
 
 python -m benchmarks.speed [PART...]
 """

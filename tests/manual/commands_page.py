@@ -25,7 +25,7 @@ INTRODUCTION = """\
 stderr. The exit code is 0 when a command is done, even if bots faulted. It is 1 if a check failed or a
 run could not finish, 2 for bad usage or input, and 130 after Ctrl-C or SIGTERM.
 
-A BOT is a path, a name or `NAME@VERSION`, and may end in [values](../tuning.md), as in `mine:risk=0.7`.
+A BOT is a path, a name or `NAME@VERSION`, and may end in [values](tuning.md), as in `mine:risk=0.7`.
 As a filter, a name means all of its versions. In CSV, lists and objects stand as JSON, and text that a
 spreadsheet would take for a formula starts with `'`."""
 

@@ -16,7 +16,7 @@ from typer.main import get_command
 from arena.cli import app
 from tests.support import ROOT
 
-_SIZE = re.compile(r" --(rounds|max-rounds|last|matches) \d+|(?<=rounds=)\d+")
+_SIZE = re.compile(r" ?--(rounds|max-rounds|last|matches) \d+|(?<=rounds=)\d+")
 _HAS_JOBS = {
     name
     for name, each in get_command(app).commands.items()
@@ -70,6 +70,10 @@ class Guide:
                 return result
         assert through is None, f"no further step starts with {through}"
         return result
+
+    def skip_to(self, start):
+        while not self.left[0][0].startswith(start):
+            del self.left[0]
 
     def _filled(self, text):
         for old, new in (self.sizes | self.values).items():

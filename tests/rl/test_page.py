@@ -1,4 +1,4 @@
-"""docs/learning.md: its examples run, and its layouts are the real ones."""
+"""The reference of the environments: its example runs, and its layouts are the real ones."""
 
 import json
 import re
@@ -12,11 +12,12 @@ from arena import rl
 from arena.sdk import play_match
 from tests.support import ROOT
 
-PAGE = (ROOT / "docs" / "learning.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/environments.md").read_text(encoding="utf-8")
+LAYOUTS = (ROOT / "docs/reference/encodings.md").read_text(encoding="utf-8")
 
 
 def section(title):
-    return PAGE.split(f"### {title}\n")[1].split("\n### ")[0]
+    return LAYOUTS.split(f"## {title}\n")[1].split("\n## ")[0]
 
 
 @pytest.mark.parametrize(
@@ -60,16 +61,11 @@ def test_every_public_name_is_there():
 
 
 @pytest.mark.filterwarnings("ignore:This process .* is multi-threaded", "ignore:an opponent forfeited")
-def test_the_examples_run(desk, monkeypatch, capsys):
+def test_the_example_of_a_vector_runs(desk, monkeypatch, capsys):
     monkeypatch.chdir(desk.path)
-    arena.run_tournament("fika", rounds=1, bots=["greedy", "random"], jobs=1, move_time=60)
-    rows = list(arena.read_decisions())
-    desk.write("decisions.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
-    for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
-        exec(code, {"__name__": "__main__"})
-    printed = capsys.readouterr().out.splitlines()
-    assert printed[2] == "(2, 108) (2, 972)"
-    assert [line.split()[0] for line in printed[3:]] == ["player_0", "player_1", "player_2", str(len(rows))]
+    [code] = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+    exec(code, {"__name__": "__main__"})
+    assert capsys.readouterr().out == "(2, 108) (2, 972)\n"
 
 
 def test_the_example_bot_plays_its_network_and_only_at_its_table(desk):

@@ -1,4 +1,4 @@
-"""Dice Girls as numbers, for any deck. docs/learning.md describes the layout."""
+"""Dice Girls as numbers, for any deck. docs/reference/encodings.md describes the layout."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product

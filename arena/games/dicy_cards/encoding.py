@@ -1,4 +1,4 @@
-"""Dicy Cards as numbers. All variants share one layout, which docs/learning.md describes."""
+"""Dicy Cards as numbers. All variants share one layout, which docs/reference/encodings.md describes."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""FIKA as numbers, with the seat's own cafe first. docs/learning.md describes the layout."""
+"""FIKA as numbers, with the seat's own cafe first. docs/reference/encodings.md describes the layout."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""The routes. docs/league-reference.md lists them."""
+"""The routes. docs/reference/league.md lists them."""
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException

@@ -1,4 +1,4 @@
-"""The schema, as migrations. Never edit a released one: add another. See docs/database.md."""
+"""The schema, as migrations. Never edit a released one: add another. See docs/reference/database.md."""
 
 from sqlite_utils import Database, Migrations
 

@@ -1,4 +1,4 @@
-"""One row a submission, from one tournament's played matches. docs/running-a-class.md has the rules."""
+"""One row a submission, from one tournament's played matches. docs/reference/marks.md has the rules."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The web report and the feedback pages: each one file that loads nothing. See docs/report.md."""
+"""The web report and the feedback pages: each one file that loads nothing. See docs/reference/report.md."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial

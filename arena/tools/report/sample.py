@@ -1,4 +1,4 @@
-"""Which matches get a replay. docs/report.md and templates/replays.html state the rule."""
+"""Which matches get a replay. templates/replays.html states the rule."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace

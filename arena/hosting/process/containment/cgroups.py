@@ -1,4 +1,9 @@
-"""A cgroup for one bot or build, where the arena has been given one to divide."""
+"""A cgroup for one bot or build, where the arena has been given one to divide.
+
+With one, the kernel refuses more than 320 tasks. Version 2 also caps memory, somewhat above the limit that
+the arena rules on, and freezes a bot so that nothing wakes it. Without one, a bot can pass a limit until the
+next look, and is stopped by a signal. The tests use version 2's freezing and version 1's `pids`.
+"""
 
 import os
 import signal
