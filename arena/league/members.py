@@ -13,6 +13,7 @@ from arena.hosting.finding.folders import built_in
 from arena.league.class_list import read_class_list
 from arena.league.hiding import LABEL
 from arena.records.defaults import DB
+from arena.records.params import split_name
 from arena.records.settings import AnyPath, Say
 from arena.records.tournament import now
 from arena.store.database import Store, open_store
@@ -129,6 +130,8 @@ def _refuse_names_of_bots(store: Store, names: Iterable[str]) -> None:
             clash = "one of the league's own bots"
         elif LABEL.fullmatch(loose_name(name)):
             clash = "how the page shows a hidden bot"
+        elif split_name(name)[1]:
+            clash = "how a bot with parameters is named"
         else:
             continue
         raise UsageError(f"{name} is {clash}, and nobody was added; give that member another name")

@@ -96,6 +96,7 @@ def test_the_documented_file_of_tokens_is_private_and_keeps_every_token(desk):
         (["add", "cy", "Cy"], "there twice"),
         (["add", "cy", "greedy"], "built-in"),
         (["add", "cy", "Hidden-1"], "shows a hidden bot"),
+        (["add", "cy", "ana:team=red"], "a bot with parameters"),
         (["add", "cy", "a\x1b[2Jb"], "no good as a name"),
         (["add", "cy", "--column", "x"], "add --csv"),
         (["reset", "ana", "anna"], "did you mean ana"),
