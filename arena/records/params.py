@@ -151,7 +151,7 @@ def check_values(values: Values, declared: Sequence[Mapping[str, Param | TextPar
                 if not isinstance(value, str):
                     raise UsageError(
                         f"{name} of {bot} is text, and this reads as a number; put it in quotes, as in "
-                        f"'{with_values(bot, {name: number_text(value)})}'"
+                        f"'{with_values(bot, {name: '4'})}'"
                     )
                 if param.choices and value not in param.choices:
                     raise UsageError(f"{name} of {bot} cannot be {value!r}; {suggest(value, param.choices)}")

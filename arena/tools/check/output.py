@@ -7,7 +7,7 @@ from arena.core.text import counted
 from arena.records.params import Param, TextParam, value_text
 from arena.tools.check.run import Check, Trial
 from arena.views.formats import Row
-from arena.views.matches import fault_text
+from arena.views.matches import fault_text, note_text
 from arena.views.text import grid, wrapped
 
 
@@ -97,6 +97,8 @@ def _advice(check: Check) -> list[str]:
             notes["start-up"] = wrapped(
                 f"Warning: {check.name} took over half the start-up time, so a busy machine may time it out."
             )
+        if trial.note:  # It may say that the move was only a fallback.
+            notes["note"] = wrapped(f"The last note of {check.name}:\n") + note_text(trial.note[:400], 2)
         if trial.is_brief:
             notes["brief"] = wrapped(
                 f"{check.name} may be slow or costly, so it made few moves; `arena match` plays to the end."

@@ -39,6 +39,7 @@ class Trial:
     decisions: int = 0
     slowest: float = 0.0  # Seconds, of one move.
     startup: float | None = None  # Seconds from launch to `ready`, at its slowest start.
+    note: str = ""  # Its last.
     is_brief: bool = False  # The bot is slow, so it got only a handful of decisions.
     repeats: bool | None = None  # None: it failed before that could be seen.
     fault: Fault | None = None
@@ -189,5 +190,6 @@ def _play(
         referee.answer(answers)
     host.end(referee)
     trial.slowest = max(trial.slowest, player.slowest)
+    trial.note = next(reversed(host.notes.values()), trial.note)
     trial.fault = next(iter(host.faults), None)
     return choices

@@ -172,4 +172,5 @@ def test_two_models_are_two_entrants_and_the_key_is_stored_nowhere(model, desk):
 def test_its_check_makes_a_handful_of_calls(model, desk):
     shown = desk.run("check", "llm", "--game", "fika", "--trust", "llm", "--move-time", 60).stdout
     assert "model gpt-4o-mini any text" in flat(shown)
+    assert "The last note of llm: > [key] is it." in flat(shown)
     assert len(model.calls) == 6
