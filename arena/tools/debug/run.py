@@ -37,6 +37,7 @@ def likeliest_seat(match: Match, name: str | None) -> Seat:
     return max(
         range(match.table.players),
         key=lambda seat: (
+            not match.entrants[seat].is_person,
             match.bots[seat] == name,
             match.entrants[seat].plain.name == split_name(name or "")[0],
             seat in offenders,
@@ -63,6 +64,8 @@ def bot_to_debug(
     bot: Bot | None = finder.find(typed).bot if typed else None
     seat = likeliest_seat(match, bot.name if bot else None) if seat is None else seat
     played = match.entrants[seat]
+    if bot is None and played.is_person:
+        raise UsageError(f"a person played seat {seat}; name a bot to put there with --bot")
     if bot is None:
         bot = load_bot(store, played)
         if os.path.lexists(bot.origin):

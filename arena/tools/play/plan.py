@@ -20,9 +20,6 @@ class Plan:
         self._is_shortcut = False
         self._followed: set[int] = set()  # The requests that a shortcut answered, after its first.
 
-    def __bool__(self) -> bool:
-        return bool(self._actions)
-
     def answer(self, question: Question) -> int | None:
         """None if the person must be asked."""
         self._followed.discard(question.id)

@@ -79,9 +79,9 @@ def test_a_double_click_a_second_tab_a_reload_and_a_lost_connection_make_one_mov
     second.wait_for_selector(MOVE)
     second.evaluate("window.stale = document.querySelector('button[data-move]')")
     page.locator(MOVE).first.click()
-    page.wait_for_function("document.querySelector('#undo').ariaDisabled === 'false'")
+    page.wait_for_selector("#undo[aria-disabled=false]")
     page.locator(MOVE).first.dispatch_event("click", {"detail": 2})  # The slow half of a double click.
-    second.wait_for_function("document.querySelector('#undo').ariaDisabled === 'false'")
+    second.wait_for_selector("#undo[aria-disabled=false]")
     second.evaluate("stale.click()")
     choices = page.locator(MOVE).all_inner_texts()
     page.reload()
@@ -134,8 +134,8 @@ def test_teams_are_built_on_one_screen_and_a_played_card_is_followed_step_by_ste
     asked(page, "Play a card")
 
     page.select_option("#pace", "1")
-    page.clock.install()
-    page.clock.pause_at("2100-01-01")
+    page.clock.install(time=0)
+    page.clock.pause_at(30)  # Less than a request may take.
     page.locator(f"{MOVE}.card").first.click()
     page.locator("#caption", has_text="Human plays").wait_for()
     assert not page.locator(MOVE).count() and not page.locator(".die-face").count()

@@ -92,8 +92,15 @@ def test_a_finished_match_is_stored_unrated_and_can_be_played_again_in_three_way
     player.start({"again": "swap"})
     swapped = stored(server, player.finish())
     assert swapped.deal == third.deal != first.deal and swapped.bots == third.bots[::-1]
-    for command in (["matches"], ["replay", first.id], ["export", "--decisions"], ["versions", "graded"]):
+    for command in (
+        ["verify"],
+        ["matches"],
+        ["replay", first.id],
+        ["export", "--decisions"],
+        ["versions", "graded"],
+    ):
         assert server.desk.run(*command).stdout
+    assert "a person played seat 0" in server.desk.run("debug", f"{first.id}:0:1", code=2).stderr
 
 
 def test_an_answer_counts_once_and_only_for_its_own_question(player):

@@ -36,7 +36,7 @@ from arena.tools.play.web.process import Order
 from arena.tools.play.web.routes import play_assets, play_routes
 from arena.tools.play.web.sittings import Sittings
 from arena.tools.play.web.venue import Offer, Rival
-from arena.tools.site.app import make_site
+from arena.tools.site.app import everybody, make_site
 from arena.tools.site.assets import templates
 from arena.tools.site.cache import Cache
 from arena.tools.site.replays import Replays
@@ -92,7 +92,7 @@ async def _run(
                 )
         nursery.start_soon(venue.replays.keep_reviewing)
         routes = [Route("/", home), *play_routes(venue, sittings)]
-        app = make_site(venue, venue.replays, Cache(), routes, play_assets())
+        app = make_site(venue, venue.replays, Cache(), routes, play_assets(), everybody)
         on_ready(address_of(listener))
         guarded = partial(Guard, app, trusted_hosts(listener, _HOST, ()))
         await serve_connections(listener, guarded, False, venue.settings.say)

@@ -52,6 +52,7 @@ class PagePerson:
         self._view: View | None = None  # After the last step, as are the events.
         self._events: Sequence[Event] = ()
         self._is_rewound = False  # If a bot now fails, the match goes on from before that view.
+        self._is_in_series = False  # The last question was of a kind that has shortcuts.
         self._story: list[Json] = []
         self._made: dict[int, _Made] = {}  # By request.
         self._loose: dict[str, Piece] = {}  # By key, in the order in which they were first offered.
@@ -61,9 +62,11 @@ class PagePerson:
         self._note(step)
 
     def see(self, step: NarratedStep) -> None:
-        frames = list(self._frames(step))
+        # A series is one screen, which its next question brings up to date.
+        frames = [] if self._is_in_series else list(self._frames(step))
+        self._is_in_series = False
         self._note(step)
-        if not self._plan:
+        if frames:
             self._tell({"frames": frames, "story": self._story})
 
     def hear_of(self, fault: Fault) -> None:
@@ -75,11 +78,12 @@ class PagePerson:
 
     def choose(self, question: Question, hint: Callable[[], Hint]) -> int:
         self._view, self._is_rewound = question.view, False
+        request_id, decision, view, _, legal = question
+        shortcuts = self._game.shortcuts(decision, view)
+        self._is_in_series = bool(shortcuts)
         if (planned := self._plan.answer(question)) is not None:
             return planned
-        request_id, decision, view, _, legal = question
         choices = [self._game.describe_action(decision, action, view) for action in legal]
-        shortcuts = self._game.shortcuts(decision, view)
         keys = [self._keys(decision, action, view) for action in legal]
         series = self._series(question) if shortcuts else []
         returnable = {key: made for made in series for key in self._made[made].keys}

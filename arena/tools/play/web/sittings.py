@@ -72,17 +72,17 @@ class Sitting:
         question = state.get("question")
         if not question or (command.get("sitting"), command.get("turn")) != (state["sitting"], state["turn"]):
             return False
-        match command:
+        match command:  # A move wakes no page, since what comes of it is about to.
             case {"do": "hint"} if state["hint"]:
                 return True
             case {"do": "hint"}:
                 self._update({"hint": {"heading": "The judge is thinking…", "best": []}})
             case {"do": "move", "move": int(move)} if 0 <= move < len(question["moves"]):
-                self._update({"question": None})
+                state["question"] = None
             case {"do": "return", "key": str(key)} if key in question["returnable"]:
-                self._update({"question": None})
+                state["question"] = None
             case {"do": "undo"} if question["canUndo"]:
-                self._update({"question": None})
+                state["question"] = None
             case _:
                 raise UsageError("that is not among your choices now; reload the page")
         self._send.send_nowait({name: command.get(name) for name in ("do", "move", "key")})

@@ -14,6 +14,7 @@ function showPart() {
   byId("unfinished").hidden = !table.state || Boolean(table.state.result || table.state.failure);
   if (!byId(part).hidden) return;
   for (const each of document.querySelectorAll(".page")) each.hidden = each.id !== part;
+  document.querySelector("footer").hidden = part === "sitting";
   scrollTo(0, 0);
   if (part === "lobby") openLobby().catch(() => (byId("lobby").hidden = true));
 }

@@ -37,12 +37,21 @@ function glideFrom(before) {
   }
 }
 
+// What has not changed stays, which spares the browser most of its styling and painting.
+function patch(old, wanted) {
+  if (wanted.hasAttribute("data-move")) old.setAttribute("data-move", "");
+  if (!old.cloneNode().isEqualNode(wanted.cloneNode())) return old.replaceWith(wanted);
+  const [olds, news] = [[...old.children], [...wanted.children]];
+  if (old.matches(".scene, .row, .pieces") && olds.length === news.length) olds.forEach((each, index) => patch(each, news[index]));
+  else if (!old.isEqualNode(wanted)) old.replaceWith(wanted);
+}
+
 // `touch` gives a piece's attributes if it is a button.
 function drawBoard(scene, seat, touch) {
   const [previous, before] = [showing.scene, cardPlaces()];
   showing.scene = withKnownPieces(scene);
   const focused = document.activeElement.dataset.place;
-  byId("scene").replaceChildren(drawScene(showing.scene, previous, { seat, touch }));
+  patch(byId("scene").firstChild, drawScene(showing.scene, previous, { seat, touch }));
   if (focused) byId("scene").querySelector(`button[data-place="${focused}"]`)?.focus({ preventScroll: true });
   if (!stillness.matches) glideFrom(before);
 }
@@ -57,9 +66,14 @@ function showScoring({ scene, lines }) {
 
 const scoringButton = (entry) => html("button", { class: "link", onclick: () => showScoring(entry) }, "See the scoring");
 
+// Only its end is drawn anew.
 function drawStory(story) {
-  const item = (entry) => html("li", { "data-fault": Boolean(entry.fault) }, paragraphs(entry.lines), entry.scene && scoringButton(entry));
-  byId("told").replaceChildren(...story.map(item));
+  const drawn = [...byId("told").children];
+  const changed = drawn.findIndex((node, index) => node.dataset.text !== story[index]?.lines.join());
+  const kept = changed < 0 ? drawn.length : changed;
+  for (const node of drawn.slice(kept)) node.remove();
+  const item = (entry) => html("li", { "data-text": entry.lines.join(), "data-fault": Boolean(entry.fault) }, paragraphs(entry.lines), entry.scene && scoringButton(entry));
+  byId("told").append(...story.slice(kept).map(item));
   byId("told").scrollTop = byId("told").scrollHeight;
 }
 

@@ -22,7 +22,8 @@ function takeState(state) {
     clearTimeout(showing.timer);
     Object.assign(showing, { scene: null, queue: [], timer: null, told: [], scoring: null });
     byId("scene").replaceChildren(html("div", { class: "scene empty" }));
-  } else if (table.state.question && !state.question) {
+    for (const id of ["told", "caption", "card-help"]) byId(id).replaceChildren();
+  } else if (table.state.question && (!state.question || state.turn !== table.state.turn)) {
     Object.assign(showing, { told: [], scoring: null }); // Another tab may have answered.
   }
   if (isNew || (state.names && !table.state.names)) drawHeading(state);
@@ -55,12 +56,12 @@ function drawTable() {
   drawHint(question && state.hint);
   drawChoices(question);
   const stage = `${turnOf(state)} ${Boolean(question)} ${isOver}`;
-  if (!isBusy) drawStory(state.story);
   if (stage === table.drawn) return;
   table.drawn = stage;
   byId("ending").replaceChildren(...(isOver ? drawEnding(state) : []));
   if (isOver && state.result) drawBoard(state.result.scene, state.seat);
   if (question || isOver) {
+    drawStory(state.story);
     drawNews(state.story);
     if (!question?.isSeries) byId("card-help").textContent = "";
     bringIntoReach();
@@ -69,7 +70,7 @@ function drawTable() {
 
 // What has happened since the last move, for whoever looked away or skipped it.
 function drawNews(story) {
-  const lines = showing.told.length ? showing.told : story.flatMap((entry) => entry.lines).slice(-1);
+  const lines = showing.told.length ? showing.told : (story.at(-1)?.lines ?? []);
   const faults = story.filter(({ fault }) => fault).map((entry) => html("p", { class: "fault" }, entry.lines));
   const { scoring } = showing;
   const news = scoring ? [...paragraphs(scoring.lines.slice(-MOST_RECENT_LINES)), scoringButton(scoring)] : paragraphs(lines.slice(-MOST_RECENT_LINES));
@@ -106,14 +107,14 @@ function drawChoices(question) {
   byId("put-back").hidden = !question || !table.touched.length;
   if (!question) {
     byId("how").textContent = "";
-    if (byId("scene").querySelector("button")) drawBoard(showing.scene, table.state.seat);
+    for (const piece of byId("scene").querySelectorAll("[data-move]")) piece.removeAttribute("data-move");
     return byId("choices").replaceChildren();
   }
   const { next, offered } = narrow(question.moves, touchedKeys());
   const best = table.state.hint?.best[0]?.[0];
   const hinted = (best !== undefined && lacking(question.moves[best], touchedKeys())) || [];
   const touch = (piece, place) => {
-    const attributes = { "data-place": place, onclick: once(() => touchPiece(piece, place)) };
+    const attributes = { "data-place": place, "data-key": piece.key, onclick: once(() => touchPiece(piece, place)) };
     if (table.touched.some((each) => each.place === place)) return { ...attributes, "aria-pressed": "true" };
     if (question.returnable.includes(piece.key)) return { ...attributes, "data-does": "Put it back", "aria-pressed": "true" };
     if (!next.has(piece.key)) return null;
@@ -121,7 +122,7 @@ function drawChoices(question) {
     const does = then.length <= MOST_SUGGESTED && then.map(({ words }) => asWords(words)).join("\n");
     const isHinted = hinted.includes(piece.key);
     if (isHinted) hinted.splice(hinted.indexOf(piece.key), 1);
-    return { ...attributes, "data-move": "", "data-does": does || false, "data-hinted": isHinted && "" };
+    return { ...attributes, "data-move": "", "data-lit": "", "data-does": does || false, "data-hinted": isHinted && "" };
   };
   drawBoard(question.scene, table.state.seat, touch);
   const button = ({ number, words }) => {
@@ -160,12 +161,13 @@ function putBack() {
 async function send(command) {
   const { sitting, turn } = table.state;
   if (!openQuestion()) return;
+  const sending = call("api/play/command", { ...command, sitting, turn }).catch(() => null);
   if (command.do !== "hint") {
     Object.assign(table, { answered: turnOf(table.state), touched: [] });
     Object.assign(showing, { told: [], scoring: null });
     drawTable();
   }
-  const answer = await call("api/play/command", { ...command, sitting, turn }).catch(() => null);
+  const answer = await sending;
   if (answer?.status === 200) return;
   // It may not have arrived. If it did, the server refuses a second answer to that question.
   if (!answer) byId("lost").hidden = false;
