@@ -122,7 +122,7 @@ def test_other_limits_take_the_earlier_matches_out_of_every_rating(store):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="a league with members runs on Linux")
 def test_the_documented_backup_is_private_and_its_restore_takes_no_later_write_along(tmp_path):
-    section = (ROOT / "docs/reference/league.md").read_text().partition("### Backup")[2]
+    section = (ROOT / "docs/reference/league.md").read_text().partition("### Backup")[2].partition("\n## ")[0]
     backup, restore = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
     db = tmp_path / "results/arena.db"
 

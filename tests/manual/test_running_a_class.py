@@ -34,7 +34,7 @@ def test_the_rehearsal_ends_with_marks_feedback_and_a_final(desk):
     guide.follow("arena logs")
     guide.values["ID"] = guide.follow("arena matches").stdout.splitlines()[1].split()[0]
     assert "ben" in guide.follow("arena replay").stdout
-    assert "differs" not in guide.follow("arena debug").stdout
+    assert "No difference" in guide.follow("arena debug").stdout
 
     server = guide.follow("arena serve")
     token = rows_of(desk, "tokens.csv", "name")["cy"]["token"]
