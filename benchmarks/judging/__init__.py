@@ -1,1 +1,1 @@
-"""How far the expert can be trusted as a judge. docs/expert.md has the figures."""
+"""How far the expert can be trusted as a judge. README.md has the figures."""

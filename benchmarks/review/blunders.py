@@ -68,7 +68,12 @@ class Blunderer:
 
     def __call__(self, request: Request) -> Any:
         choice = request.index_of(self.choose(request))
-        if self.planted is not None or (bad := self.pick(request, choice)) is None:
+        # A team is judged as a whole, so no one pick is a blunder.
+        if (
+            self.planted is not None
+            or request.decision == "pick"
+            or (bad := self.pick(request, choice)) is None
+        ):
             return choice
         if self.confirm:
             self.cost = real_cost(request, choice, bad, LEAST_COST, self._true_view(request))
@@ -80,7 +85,7 @@ class Blunderer:
     def _true_view(self, request: Request) -> Any:
         """A three-set rival chose its hidden cards, so they are no random draw."""
         view, rival = request.view, 1 - request.seat
-        if request.variant != "three-set" or request.decision == "pick":
+        if request.variant != "three-set":
             return view
         teams = [*view["teams"]]
         teams[rival] = self.rival_view["teams"][rival]
