@@ -1,5 +1,6 @@
 """The league's sink. It stores a pairing once it is over, so nobody sees a deal that is still in play."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -8,12 +9,14 @@ import trio
 from arena.engine.scheduling.writer import Changes
 from arena.league.async_store import AsyncStore
 from arena.league.pairings import Pairing, Pairings
-from arena.records.matches import Entrant, MatchSummary
+from arena.records.matches import Entrant, Match, MatchSummary
 from arena.records.seating import Seating
 from arena.records.tournament import Tournament
 from arena.store.database import Store
 from arena.store.league.leagues import save_pairing
 from arena.store.tournaments import append_logs
+
+MOST_NOTES = 4_000_000  # Characters for one version, or its thousands of matches could fill the disk.
 
 _WRITE_INTERVAL = 0.25
 
@@ -28,6 +31,7 @@ class Recorder:
         self._pairings = pairings
         self._on_stored = on_stored
         self._logs: list[tuple[Entrant, str, int]] = []  # With the first round that it cannot tell of.
+        self._noted: Counter[Entrant] = Counter()
 
     async def claim(self, rounds: range, seatings: Sequence[tuple[Seating, range]]) -> list[MatchSummary]:
         return []
@@ -60,11 +64,19 @@ class Recorder:
                 released.append((entrant, text))
         return released
 
+    def _within_its_notes(self, match: Match) -> Match:
+        for (seat, _), note in match.notes.items():
+            self._noted[match.entrants[seat]] += len(note)
+        seats = {seat for seat, each in enumerate(match.entrants) if self._noted[each] <= MOST_NOTES}
+        kept = {move: note for move, note in match.notes.items() if move[0] in seats}
+        return match if len(kept) == len(match.notes) else replace(match, notes=kept)
+
     def _write(
         self, store: Store, pairings: Sequence[Pairing], logs: Sequence[tuple[Entrant, str]]
     ) -> list[range]:
         with store.writing():
-            stored = [save_pairing(store, self._run.id, pairing.whole_deals()) for pairing in pairings]
+            matches = (list(map(self._within_its_notes, pairing.whole_deals())) for pairing in pairings)
+            stored = [save_pairing(store, self._run.id, each) for each in matches]
             append_logs(store, self._run, logs)
         store.checkpoint()
         return stored

@@ -43,6 +43,7 @@ class Simulated:
         self.seen = []  # Each round and rotation that was played.
         self.dealt = set()  # The same, with their seeds.
         self.broken_rounds = set()
+        self.notes = {}  # That each name writes in a match.
         self.has_process = set()  # Of each entrant that has played since the workers last ended.
 
     def enter(self, name, seconds=0.005, seems=None, version="v1"):
@@ -90,9 +91,9 @@ class Simulated:
             place = (batch.tournament, batch.seed, round_, seating.lineup, seating.rotation)
             number = match_id(TABLE, batch.seed, round_, entrants, "tournament")
             thinking = [[int(1e6 * each)] * 2 for each in times]
-            deliver(
-                [Match(number, TABLE, "tournament", *place, entrants, ranks, [0, 0], [1, 1], thinking, [])]
-            )
+            notes = {(seat, 1): self.notes[name] for seat, (name, _) in enumerate(entrants) if self.notes}
+            result = (ranks, [0, 0], [1, 1], thinking, [])
+            deliver([Match(number, TABLE, "tournament", *place, entrants, *result, notes=notes)])
             if trio.current_time() > began + 1:
                 break
         return Receipt(logs=[(each, f"{round_}\n") for each in seating.members])

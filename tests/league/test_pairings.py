@@ -5,6 +5,7 @@ import pytest
 import trio
 
 from arena.league.matchmaker import Rest
+from arena.league.recorder import MOST_NOTES
 from arena.records.matches import Entrant
 from arena.store.database import open_store
 from arena.store.matches import read_matches
@@ -49,6 +50,16 @@ def test_a_restored_backup_repeats_no_deal(store, tmp_path):
     with open_store(tmp_path / "backup.db") as backup:
         lost, restored = play(store), play(backup)
     assert set(lost.seen) & set(restored.seen) and lost.dealt.isdisjoint(restored.dealt)
+
+
+def test_one_versions_notes_cannot_fill_the_disk_or_cost_a_rival_its_own(store):
+    league = Simulated(store)
+    league.notes = {"a": "x" * (MOST_NOTES // 20), "b": "brief"}
+    league.enter("a")
+    league.enter("b")
+    league.during(league.until_rest)
+    noted = Counter(match.bots[seat] for match in read_matches(store) for seat, _ in match.notes)
+    assert noted == {"a": 20, "b": len(league.seen)}
 
 
 def test_a_match_that_cannot_be_played_costs_its_deal_alone(store):

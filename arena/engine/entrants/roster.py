@@ -201,7 +201,9 @@ class Roster:
 
 
 def _reason(fault: Fault | None) -> str | None:
-    return f"{fault.message}\n{fault.stderr}".rstrip() if fault else None
+    if fault and fault.stderr.strip() not in fault.message:
+        return f"{fault.message}\n{fault.stderr}".rstrip()
+    return fault.message if fault else None
 
 
 def lost_runtime(entrant: Entrant, reason: str) -> ArenaError:

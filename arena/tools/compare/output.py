@@ -55,10 +55,13 @@ def _lead_text(result: Comparison, new: str, old: str) -> str:
 
 
 def comparison_text(
-    result: Comparison, names: tuple[str, str] | None = None, remedy: str = "raise --max-rounds"
+    result: Comparison,
+    names: tuple[str, str] | None = None,
+    remedy: str = "raise --max-rounds",
+    start: str = "",
 ) -> str:
     if not result.matches:
-        return "undecided: it was stopped before any deal had been counted."
+        return f"{start}undecided: it was stopped before any deal had been counted."
     new, old = names or (result.names[result.new], result.names[result.old])
     more, matches = (
         counted(result.more_rounds or 0, "more round"),
@@ -71,7 +74,7 @@ def comparison_text(
         "equal": f"{new} and {old} are equal, to within {near}.",
         "undecided": f"it would take about {more}; {remedy}.",
     }[result.verdict]
-    lines = [f"{result.verdict}: {verdict}"]
+    lines = [f"{start}{result.verdict}: {verdict}"]
     if result.difference is None:
         lines.append(f"{new} scored {estimate_text(result)} in {matches}.")
     else:

@@ -54,8 +54,8 @@ def tuning_text(result: Tuning, db_flag: str, *, finished: bool) -> str:
         parts.append(wrapped("\n".join(findings)))
     if result.check:
         remedy = "`arena compare` can go further" if finished else "the check is not over"
-        text = comparison_text(result.check, ("the tuned bot", "the starting one"), remedy)
-        parts.append("On new deals, " + text.replace("\nthe tuned bot", "\nThe tuned bot"))
+        text = comparison_text(result.check, ("the tuned bot", "the starting one"), remedy, "On new deals, ")
+        parts.append(text.replace("\nthe tuned bot", "\nThe tuned bot"))
     if finished:
         if result.kept_start:
             parts.append("No better values were found. Try narrower ranges with --param, or more --rounds.")
