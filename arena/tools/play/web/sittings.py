@@ -94,10 +94,7 @@ class Sitting:
             self._update({"failure": why, "question": None})
 
     async def play(self, cores: trio.CapacityLimiter, idle_seconds: float) -> None:
-        # In a session of its own, so that Ctrl-C reaches only the server, which stops it in good order.
-        process = await trio.lowlevel.open_process(
-            COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
-        )
+        process = await _start_process()
         try:
             with self.scope, suppress(trio.BrokenResourceError):
                 await self._converse(process, cores, idle_seconds)
@@ -179,6 +176,13 @@ class Sittings:
                     await sitting.play(self._cores, self._idle_seconds)
             except OSError as error:
                 sitting.end(f"The server could not start the match: {error.strerror}.")
+
+
+async def _start_process() -> trio.Process:
+    # In a session of its own, so that Ctrl-C reaches only the server, which stops it in good order.
+    return await trio.lowlevel.open_process(
+        COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    )
 
 
 async def _lines(stream: trio.abc.ReceiveStream) -> AsyncGenerator[bytes, None]:
