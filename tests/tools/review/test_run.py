@@ -63,6 +63,18 @@ def test_opinions_are_kept_for_that_judge_that_time_and_that_playing(db, tmp_pat
     assert [asks(), asks()] == [1, 0]
 
 
+def test_leads_are_kept_and_opinions_from_before_there_were_any_still_open(db, tmp_path):
+    match, judge = stored(db), write_judge(tmp_path, act='reply["leads"] = [-2] * len(message["legal"])')
+    first = arena.review(match.id, judge=judge, db=db)
+    assert (first.decisions[0].leads[0], bool(heard(tmp_path))) == (-2, True)
+    assert arena.review(match.id, judge=judge, db=db) == first
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("UPDATE reviews SET opinions = replace(opinions, ?, '')", [',[-2.0,-2.0,-2.0],""'])
+    old = arena.review(match.id, judge=judge, db=db).decisions
+    assert any(each.leads is None for each in old) and not heard(tmp_path)
+    assert [each.cost for each in old] == [each.cost for each in first.decisions]
+
+
 def test_a_bots_review_has_its_own_seats_and_a_row_for_each_version(db, tmp_path):
     for number in range(3):
         stored(db, number, ("ben", "ana@1"), lambda request: 1)
