@@ -21,7 +21,8 @@ INTRODUCTION = """\
 <!-- Written by `make docs`. Edit the help texts in arena/cli. -->
 # Commands
 
-`arena COMMAND --help` adds examples to what is here. Results go to stdout, and progress and warnings to
+`arena COMMAND --help` adds examples to what is here, and `arena --version` prints the version.
+Results go to stdout, and progress and warnings to
 stderr. The exit code is 0 when a command is done, even if bots faulted. It is 1 if a check failed or a
 run could not finish, 2 for bad usage or input, and 130 after Ctrl-C or SIGTERM.
 
