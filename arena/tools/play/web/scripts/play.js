@@ -16,6 +16,7 @@ function showPart() {
   for (const each of document.querySelectorAll(".page")) each.hidden = each.id !== part;
   document.querySelector("footer").hidden = part === "sitting";
   scrollTo(0, 0);
+  if (part === "sitting") bringIntoReach();
   if (part === "lobby") openLobby().catch(() => (byId("lobby").hidden = true));
 }
 

@@ -6,6 +6,7 @@ const SCORING_SECONDS = 3.5;
 const GLIDE = { duration: 280, easing: "ease-out" };
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const scrolling = () => (stillness.matches ? "instant" : "smooth");
 const showing = { scene: null, queue: [], timer: null, told: [], scoring: null, pieces: new Map() };
 
 // Equal pieces become one object, which is how drawScene tells what is new.
@@ -88,6 +89,7 @@ function showNext(seat, then, pace = Number(byId("pace").value)) {
   showing.timer = frame && pace ? setTimeout(showNext, frame.lines.length && 1000 * seconds * pace, seat, then) : null;
   if (frame) drawBoard(frame.scene, seat);
   if (showing.timer && frame.lines.length) byId("caption").replaceChildren(...paragraphs(frame.lines));
+  if (showing.timer) byId("scene").querySelector(".fresh.mark-lit")?.scrollIntoView({ block: "nearest", behavior: scrolling() });
   then();
 }
 

@@ -88,7 +88,7 @@ function bringIntoReach() {
   const boxes = pieces.map((piece) => piece.getBoundingClientRect());
   if (!boxes.length || (table.state.question.isSeries ? boxes.some(isInSight) : boxes.every(isInSight))) return;
   const [top, bottom] = [boxes[0].top - MARGIN, boxes.at(-1).bottom + MARGIN];
-  scrollBy({ top: Math.min(top, Math.max(bottom - floor, 0)), behavior: stillness.matches ? "instant" : "smooth" });
+  scrollBy({ top: Math.min(top, Math.max(bottom - floor, 0)), behavior: scrolling() });
 }
 
 function drawHint(hint) {
@@ -219,8 +219,8 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("pointerdown", ({ pointerType }) => Object.assign(table, { isKeyed: false, lastPointer: pointerType }));
 
-byId("ask-hint").addEventListener("click", TABLE_KEYS.h);
-byId("undo").addEventListener("click", TABLE_KEYS.u);
+byId("ask-hint").addEventListener("click", once(TABLE_KEYS.h));
+byId("undo").addEventListener("click", once(TABLE_KEYS.u));
 byId("put-back").addEventListener("click", putBack);
 byId("skip").addEventListener("click", backOut);
 byId("scene").addEventListener("click", (event) => showing.timer && event.target.isConnected && event.detail === 1 && backOut());
