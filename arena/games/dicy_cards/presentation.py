@@ -80,7 +80,7 @@ def draw(view: View, events: Sequence[Event], names: Sequence[str]) -> Scene:
         stage = f"round {view['round']}" + (", the last" if max(view["scores"]) >= TARGET_SCORE else "")
     dice = tuple(Piece("die", dice=(face,), key=f"die {face}") for face in view["dice"])
     rows = [Row("Dice", dice, _dice_note(view, names), ground="felt")]
-    for seat, name in enumerate(names):
+    for seat, name in sorted(enumerate(names), key=lambda each: each[0] != view["seat"]):  # The viewer first.
         news = _news(seat, events)
         cards = tuple(_card(card, seat, view, news.get(card, "")) for card in view["cards"])
         skipped = any(event["type"] == "skip" and event["seat"] == seat for event in events)

@@ -33,7 +33,7 @@ function takeState(state) {
 }
 
 function drawHeading({ names, guide = [], game, variant }) {
-  const number = (index) => names.length > 2 && html("small", {}, ` seat\u00a0${index}`); // As a move may name it.
+  const number = (index) => names.length > 2 && html("small", {}, `\u00a0seat\u00a0${index}`); // As a move may name it.
   const seated = (name, index) => [index ? html("i", {}, " v ") : "", html("span", { "data-seat": index }, name, number(index))];
   byId("match-title").replaceChildren(...(names?.flatMap(seated) ?? [game]));
   byId("match-about").textContent = `${game} · ${variant} · unrated`;
