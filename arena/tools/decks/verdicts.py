@@ -57,7 +57,7 @@ def verdict(card: CardData, figures: Mapping[str, Row], cards: int) -> tuple[str
         return "fair", f"Nothing shows it to be beyond the limits: it scores {scores or 'in no match'}."
     if teams and (teams["in_best"] or bounds(teams)[1] >= GOOD_IN_TEAMS):
         is_good = teams["in_best"] or teams["score"] >= GOOD_IN_TEAMS
-        how = "good in a team" if is_good else "more matches would have to show that it is poor in a team"
+        how = "good in a team" if is_good else "not clearly so in a team"
         return "fair", " ".join([f"{POOR_ALONE} {how}.", *poor, _in_teams(card, teams)])
     reason = " ".join([*poor, _in_teams(card, teams)] if teams else poor)
     return "dead" if played < HARDLY_PLAYED else "weak", reason

@@ -69,7 +69,7 @@ def figures(score, margin, played=0.8, **more):
     [
         (0.38, 0.2, 39, "weak", "in basic scores 38%"),
         (0.38, 0.6, 39, "fair", "poor alone, but good in a team"),
-        (0.38, 0.43, 39, "fair", "more matches"),
+        (0.38, 0.43, 39, "fair", "not clearly so"),
         (0.38, 0.9, 39, "strong", "with Mate, it scores 90%"),
         (0.645, 0.5, 1, "strong", "in basic scores"),
         (0.645, 0.5, 39, "fair", "Nothing shows"),
