@@ -1,6 +1,6 @@
-"""Gives a forked command workers that are forks too, since importing is most of a short worker's life.
+"""Gives a forked command workers and sittings that are forks too, since importing is most of their life.
 
-Each is a process of its own, with the command's environment, and runs the worker's own `main`.
+Each is a process of its own, with the command's environment, and runs its own module's `main`.
 """
 
 import os
@@ -9,11 +9,15 @@ import socket
 import threading
 import traceback
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import trio
 
 from arena.engine.workers import local, worker
+from arena.tools.play.web import process, sittings
+
+MAINS = {b"w": worker.main, b"s": process.main}
 
 
 def install():
@@ -25,39 +29,41 @@ def install():
     theirs.close()
     lock = threading.Lock()
 
-    async def start_worker():
+    async def start(kind):
         (its_stdin, stdin), (stdout, its_stdout) = os.pipe(), os.pipe()
         with lock:
-            socket.send_fds(ours, [b"."], [its_stdin, its_stdout])
+            socket.send_fds(ours, [kind], [its_stdin, its_stdout])
             pid = int(ours.recv(16))
         for descriptor in (its_stdin, its_stdout):
             os.close(descriptor)
         return _Worker(pid, stdin, stdout)
 
-    local._start_worker = start_worker
+    local._start_worker, sittings._start_process = (partial(start, kind) for kind in MAINS)
 
 
 def _fork_on_request(line):
     """Workers keep the command's stderr open, so one that outlives it holds up the test."""
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    while pipes := socket.recv_fds(line, 1, 2)[1]:
+    while (request := socket.recv_fds(line, 1, 2))[0]:
+        kind, pipes = request[:2]
         if not (pid := os.fork()):
             line.close()
-            _work(pipes)
+            _work(MAINS[kind], pipes)
         for pipe in pipes:
             os.close(pipe)
         line.send(b"%d" % pid)
     os._exit(0)
 
 
-def _work(pipes):
+def _work(main, pipes):
     try:
         os.setsid()
         for number, pipe in enumerate(pipes):
             os.dup2(pipe, number)
             os.close(pipe)
-        worker.main()
+        main()
+        os._exit(0)
     except BaseException:
         traceback.print_exc()
     os._exit(1)
@@ -71,9 +77,12 @@ class _Worker:
         self.stdin, self.stdout = trio.lowlevel.FdStream(stdin), trio.lowlevel.FdStream(stdout)
         self.stdio = trio.StapledStream(self.stdin, self.stdout)
 
-    def kill(self):
+    def kill(self, number=signal.SIGKILL):
         with suppress(ProcessLookupError):
-            os.kill(self._pid, signal.SIGKILL)
+            os.kill(self._pid, number)
+
+    def terminate(self):
+        self.kill(signal.SIGTERM)
 
     async def wait(self):
         with open(os.pidfd_open(self._pid), "rb") as ending:  # noqa: ASYNC230, PTH123
