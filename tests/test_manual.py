@@ -61,46 +61,37 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     assert [page for page in PAGES[1:] if f"]({page.relative_to(ROOT)})" not in readme] == []
 
 
-def test_the_tutorial_improves_a_bot_by_following_its_review(desk):
-    shown, named = {}, {}
-    for language, code in blocks("docs/tutorial.md"):
-        if language == "python":
-            save_example(desk, code)
-            continue
-        for line in code.splitlines():
-            arguments = [named.get(word, word) for word in shlex.split(line)[1:]]
-            if arguments[0] == "tune":  # From a poor start, a gain shows in few matches.
-                arguments[1:2] = [f"{arguments[1]}:enough=20", "--rounds", 40]
-            if arguments[0] == "tournament":
-                arguments += ["--jobs", 1, "--rounds", 10 if "--gauntlet" in arguments else 2]
-            arguments += ["--max-rounds", 3, "--seed", 1] * ("--against" in arguments)
-            arguments += ["--jobs", 1] * (arguments[0] in ("check", "review") or "--against" in arguments)
-            shown[line] = run = desk.run(*arguments, typed="p request.legal\nc\n")
-            if arguments[0] == "matches":
-                named["ID"] = run.stdout.splitlines()[1].split()[0]
-            if arguments[0] == "review":
-                named["ID:SEAT:N"] = re.search(r"arena replay (\S+)", run.stdout)[1]
-            if arguments[0] == "tune":
-                assert "On new deals, better" in run.stdout
-                named["TUNED"] = run.stdout.split("Use: ")[1].strip()
-    assert "best:   Score" in shown["arena review ID --bot mine"].stdout
-    assert "(Pdb) [{" in shown["arena debug ID:SEAT:N"].stderr
-    assert "The first decision that differs" in shown["arena debug ID"].stdout
-    review = shown["arena review --bot mine --opponent greedy --last 20"].stdout
-    assert re.search(r"mistakes\nmine +turn ", review)
-    assert len(re.findall(r"played: Score(?:.*\n){1,2} +best: +Reroll", review)) >= 7
-    assert sum("--require better" in line for line in shown) == 2
-    [field] = [run.stdout for line, run in shown.items() if "--against" in line]
-    assert re.search(r"\ngreedy .*%.*\ngreedy:fewest_points=10 .*%", field)
-    assert re.search(r"by-hand .*tuned", shown["arena versions mine"].stdout, re.DOTALL)
+def words_in(page):
+    return len(page.read_text(encoding="utf-8").split())
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/writing-a-bot.md", "docs/reference/tuning.md"])
+def test_the_manual_is_short_enough_to_finish():
+    guides = {page.name: words_in(page) for page in ROOT.glob("docs/*.md") if page.stem != "architecture"}
+    assert (len(guides), {name: words for name, words in guides.items() if words > 1_200}) == (6, {})
+    assert sum(map(words_in, [ROOT / "README.md", *ROOT.glob("docs/**/*.md")])) <= 27_000
+
+
+@pytest.mark.parametrize("page", ["protocol/README.md", "docs/reference/tuning.md"])
 def test_the_example_bot_passes_its_check(desk, page):
     [code] = [code for language, code in blocks(page) if language == "python"]
     shown = desk.run("check", save_example(desk, code), "--jobs", 1).stdout
     assert "1 bot passed" in shown
     assert "does not repeat" not in shown
+
+
+def test_the_tuning_example_finds_better_values_which_then_meet_a_field(desk):
+    [code] = [code for language, code in blocks("docs/reference/tuning.md") if language == "python"]
+    save_example(desk, code)
+    desk.run("versions", "mine", "--tag", "current", "by-hand")
+    table = ("--game", "dicy-cards", "--seed", 1, "--jobs", 1)
+    tuned = desk.run("tune", "mine:enough=22", "--rounds", 40, *table).stdout
+    assert "On new deals, better" in tuned
+    field = ("--against", "greedy", "--against", "greedy:fewest_points=10", "--max-rounds", 3)
+    shown = desk.run("compare", tuned.split("Use: ")[1].strip(), "mine@by-hand", *field, *table).stdout
+    assert re.search(r"\ngreedy .*%.*\ngreedy:fewest_points=10 .*%", shown)
+    save_example(desk, f"{code}# Tuned.\n")
+    desk.run("versions", "mine", "--tag", "current", "tuned")
+    assert re.search(r" by-hand\n.* tuned", desk.run("versions", "mine").stdout)
 
 
 def test_the_database_queries_run(desk):

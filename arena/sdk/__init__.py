@@ -1,4 +1,4 @@
-"""The kit for Python bots. The names below are public: docs/search.md describes them.
+"""The kit for Python bots. The names below are public: docs/reference/bots.md describes them.
 
 Bots start thousands of times, so only the loop is imported at once, and it does without `typing`.
 """

@@ -98,7 +98,8 @@ def test_ctrl_c_ends_the_judge_and_keeps_the_finished_seats(desk, match):
 
 
 def test_the_manuals_judge_judges():
-    [code] = re.findall(r"```python\n(# bots/sage.py.*?)```", (ROOT / "docs/review.md").read_text(), re.S)
+    page = (ROOT / "docs/reference/bots.md").read_text()
+    [code] = re.findall(r"```python\n(# bots/rollouts.py.*?)```", page, re.S)
     names = {"__name__": "page"}
     exec(code, names)
     request = sample_request("dicy-cards", "turn", where=lambda request: max(request.view["scores"]) > 80)

@@ -1,4 +1,4 @@
-"""The code in docs/search.md runs."""
+"""The code in docs/reference/bots.md runs."""
 
 import re
 
@@ -8,7 +8,7 @@ import arena.sdk
 from arena.sdk import play_match
 from tests.sdk.conversation import ROOT
 
-PAGE = (ROOT / "docs" / "search.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "reference" / "bots.md").read_text(encoding="utf-8")
 FILES = dict(re.findall(r"^```python\n# (\S+\.py)\n(.*?)^```", PAGE, re.S | re.M))
 
 
