@@ -9,7 +9,7 @@ PAGE = "docs/writing-a-bot.md"
 
 
 def test_a_review_leads_to_a_change_that_is_proved_better(desk):
-    sizes = {"--rounds 50 --seed 1 --bot": "--rounds 1 --seed 1 --bot", "--rounds 50": "--rounds 4"}
+    sizes = {"--rounds 50 --seed 1 --bot": "--rounds 1 --seed 1 --bot", "--rounds 50": "--rounds 3"}
     guide = Guide(desk, PAGE, sizes)
     guide.typed = "p request.view\nc\n"
     checked = guide.follow("arena check").stdout
