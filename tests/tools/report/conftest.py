@@ -11,6 +11,7 @@ from tests.support import Desk, noting
 from tests.tools.report.pages import NAMES, SEED, STUDENTS, Tab
 
 QUIET = [
+    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -76,7 +77,10 @@ def few(monkeypatch):
 # Playwright keeps an event loop running in this thread, so it must not outlive the module that uses it.
 @pytest.fixture(scope="module")
 def browser():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    # Chromium's build without windows takes half the work.
+    program = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    )
     if not program:
         pytest.skip("needs chromium on PATH, or its path in CHROMIUM")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
