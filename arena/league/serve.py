@@ -215,7 +215,7 @@ async def _run(
     replays = Replays(league.settings)
     with ungrouped():
         async with trio.open_nursery() as nursery:
-            sittings = Sittings(nursery, playing.MOST_SITTINGS, playing.IDLE_SECONDS)
+            sittings = Sittings(nursery, playing.MOST_SITTINGS, playing.IDLE_SECONDS, playing.MATCHES_AN_HOUR)
             app_for = partial(Guard, make_app(league, replays, sittings), hosts)
             nursery.start_soon(serve_connections, listener, app_for, has_proxy, league.settings.say)
             nursery.start_soon(engine.run)

@@ -145,7 +145,10 @@ class DiceGirls(Game):
         return picture.draw(self.setup["deck"], view, events, names)
 
     def draw_event(self, event: Event, names: Sequence[str]) -> Scene | None:
-        return picture.draw_event(self.setup["deck"], event, names)
+        return self.draw_event_for(None, event, names)
+
+    def draw_event_for(self, viewer: int | None, event: Event, names: Sequence[str]) -> Scene | None:
+        return picture.draw_event(self.setup["deck"], event, names, viewer)
 
     def guide(self) -> dict[str, str]:
         return presentation.guide(self.variant, self.options)

@@ -29,7 +29,7 @@ def draw(deck: Deck, view: View, events: Sequence[Event], names: Sequence[str]) 
     if view["resolving"]:
         place = view["resolving"]["seat"], view["ability"]
         news[place] = "MIX!" if "mix" in deck[place[1]]["ability"][view["resolving"]["step"]] else "choosing"
-    rows = [*_table(deck, view["table"], news, names), *_hands(deck, view, names)]
+    rows = [*_table(deck, view["table"], news, names, view["seat"]), *_hands(deck, view, names)]
     if "teams" not in view:
         return Scene("Dice Girls", tuple(rows))
     for seat, used in enumerate(view["used"]):
@@ -41,11 +41,11 @@ def draw(deck: Deck, view: View, events: Sequence[Event], names: Sequence[str]) 
     return Scene(f"Dice Girls: set {view['set'] + 1} of {TEAMS}", (_scores(view, names), *rows))
 
 
-def draw_event(deck: Deck, event: Event, names: Sequence[str]) -> Scene | None:
+def draw_event(deck: Deck, event: Event, names: Sequence[str], viewer: Seat | None) -> Scene | None:
     """A set's last position, which is cleared in the step that ends it. The third stays in the view."""
     if event["type"] != "set-end" or event["set"] == TEAMS - 1:
         return None
-    rows = _table(deck, event["table"], {}, names)
+    rows = _table(deck, event["table"], {}, names, viewer)
     totals = tuple(Piece("token", str(pips), name) for name, pips in zip(names, event["total"], strict=True))
     return Scene(f"Dice Girls: the end of set {event['set'] + 1}", (*rows, Row("Pips so far", totals)))
 
@@ -108,8 +108,11 @@ def _versus(values: Iterable[object]) -> str:
     return " v ".join(map(str, values))
 
 
-def _table(deck: Deck, table: Sequence[Any], news: News, names: Sequence[str]) -> Iterator[Row]:
-    for seat, row in enumerate(table):
+def _table(
+    deck: Deck, table: Sequence[Any], news: News, names: Sequence[str], viewer: Seat | None
+) -> Iterator[Row]:
+    """The viewer's last, next to their hand."""
+    for seat, row in sorted(enumerate(table), key=lambda each: each[0] == viewer):
         pieces = []
         for played in row:
             badge = news.get((seat, played["card"]), "")
@@ -152,7 +155,7 @@ def _card(deck: Deck, card_id: int | None, key: str, on_table: bool = False) -> 
     mixes = "/".join(map(str, mix_numbers(card)))
     detail = (mixes and f"MIX {mixes}") if on_table else icon_words(card)
     subtitle = f"{card['attribute']}, {detail}" if detail else card["attribute"]
-    help_ = f"{card['text']} (Icon: {icon_words(card)}.)"
+    help_ = card["text"] + f" (Icon: {icon_words(card)}.)" * on_table
     return Piece("card", card["name"], subtitle, _TONES[card["attribute"]], help=help_, key=key)
 
 

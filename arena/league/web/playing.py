@@ -21,6 +21,7 @@ from arena.tools.play.web.venue import Offer, Rival
 
 MOST_SITTINGS = 8
 IDLE_SECONDS = 600.0
+MATCHES_AN_HOUR = 60  # For each member, since every finished one is stored.
 
 _SHORTEST_ID = 6
 
@@ -53,11 +54,25 @@ class LeagueVenue:
         """A member's bot plays as it does in the league."""
         return {}
 
+    def successors(self, rivals: Sequence[str], table: Table) -> Sequence[str]:
+        """Their live versions. A copy, such as `ana-2`, is known by its version alone."""
+        league, found = self._league, []
+        live = sorted(
+            each for each in league.standings.entrants_at(table) if not league.hiding.hides(each.name)
+        )
+        for name, _, version in (rival.rpartition("@") for rival in rivals):
+            same = [each for each in live if each.name == name] or [
+                each for each in live if each.version == version
+            ]
+            if not same:
+                raise UsageError(f"{name} no longer plays in this league; start a new match")
+            found.append(str(same[0]))
+        return found
+
     def order(self, rivals: Sequence[str], table: Table, seat: int) -> Order:
         usual = self._league.settings
-        limits = replace(
-            usual.limits, cores=usual.limits.cores or 1
-        )  # So a bot is paused while a person thinks.
+        # So a bot is paused while a person thinks.
+        limits = replace(usual.limits, cores=usual.limits.cores or 1)
         settings = replace(usual, seed=checked_seed(None), limits=limits, jobs=1, cluster=None)
         return Order(rivals, table, seat, settings, shows_logs=False)
 
@@ -71,7 +86,8 @@ class LeagueVenue:
         except UsageError:  # Its message names other matches.
             match = None
         is_persons = match and match.id == match_id and any(each.is_person for each in match.entrants)
-        if not match or not (match.tournament == league.run.id or is_persons):
+        is_ours = match and any(table.id == match.table.id for table in league.run.tables)
+        if not match or not (match.tournament == league.run.id or (is_persons and is_ours)):
             raise HTTPException(404, "this league has no such match")
         if league.hiding.hides(*match.bots):
             raise HTTPException(403, "a hidden bot played in this match, so it has no replay")

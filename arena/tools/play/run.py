@@ -102,8 +102,12 @@ def play_with_person(
     past: Past | None = None,
     judge: str | None = None,
     stored: bool = False,
+    called: str | None = None,
 ) -> Match:
-    """The bots take the other seats in order, and greedy any that are left. `seat_person` gets the names."""
+    """The bots take the other seats in order, and greedy any that are left.
+
+    `seat_person` gets the names. The game tells of the person as `called`, if that is given.
+    """
     if seat not in range(table.players):
         raise UsageError(f"--seat must be from 0 to {table.players - 1} at this table, not {seat}")
     room = table.players - 1
@@ -134,6 +138,7 @@ def play_with_person(
         ]
         names.insert(seat, f"{_PERSON} (you)" if _PERSON in names else _PERSON)
         entrants.insert(seat, Entrant(names[seat], ""))
+        names[seat] = called or names[seat]
         game = open_game(table)
         session = _Session(table, game, entrants, names, seat, seat_person(game, names), adviser, past)
         while True:

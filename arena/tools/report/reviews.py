@@ -48,6 +48,8 @@ class Reviews:
 def packed_review(drawn: Drawn, review: "MatchReview", judge: str, only: Entrant | None = None) -> str:
     seats = [seat for seat, entrant in enumerate(drawn.match.entrants) if only in (None, entrant)]
     lines, remarks = [], []
+    # The last step may take several frames, and its first can already say who has won.
+    ended = max([0, *drawn.decided_at.values(), *drawn.faulted_at.values()])
     for seat in seats:
         own = [each for each in review.decisions if each.seat == seat]
         costliest = max((each for each in own if each.cost), key=lambda each: each.cost, default=None)
@@ -60,7 +62,7 @@ def packed_review(drawn: Drawn, review: "MatchReview", judge: str, only: Entrant
                 points.append((before, round(each.chance + each.cost, 3)))
                 remarks.append({"move": move, "costliest": each is costliest, **_remark(each)})
             points.append((move, round(each.chance, 3)))
-        settled = drawn.faulted_at.get(seat, drawn.last_move)  # An offender's line falls at its fault.
+        settled = drawn.faulted_at.get(seat, ended)  # An offender's line falls at its fault.
         points += [(move, review.seats[seat].result) for move in sorted({settled, drawn.last_move})]
         lines.append({"seat": seat, "points": points, "leads": _leads(drawn, own, settled)})
     packed = {

@@ -4,13 +4,15 @@ import json
 
 import pytest
 import trio
+import trio.testing
 
 from arena.games.registry import make_table
 from arena.records.settings import make_settings
 from arena.tools.play.web.process import Order
 from arena.tools.play.web.sittings import Full, Sittings
+from tests.league.serving import Server
 from tests.league.web.people import OWN_LOG, SOURCE
-from tests.support import needs
+from tests.support import bot_source, needs, wait_until
 from tests.tools.play.tables import Player, wish
 
 pytestmark = needs("sandbox")
@@ -58,6 +60,57 @@ def test_a_member_plays_on_only_from_a_replay_that_they_may_see(server):
     state = ben.start(wanted)
     assert state["story"] and state["question"]["canUndo"] and ben.finish()["id"] != wanted["match"]
     assert ben.post("start", {"again": "swap"}).status == 400
+
+
+def test_only_live_versions_are_seated_again_and_a_removed_members_bot_never(desk):
+    desk.bot("open")
+    name = "Doe, J@school.test"
+    server = Server(desk, members=[name, "ben"])
+    server.upload(name, bot_source())
+    wait_until(lambda: name in server.versions())
+    ben = Player(server, "ben")
+
+    def offered():
+        return {rival["label"]: rival["typed"] for rival in ben.offer()["rivals"]}
+
+    def rival_in(result):
+        return next(str(each.entrants[1]) for each in desk.matches() if each.id == result["id"])
+
+    old = offered()[name]
+    ben.start(wish("quick", "standard", old))
+    result = ben.finish()
+    assert rival_in(result) == old
+    again = [{"match": result["id"], "seat": 0, "request": 2}, {"again": "rematch"}, {"again": "swap"}]
+    server.upload(name, bot_source(salt=1))
+    wait_until(lambda: offered().get(name, old) != old and len(ben.offer()["rivals"]) == 2)
+    for each in again[:2]:
+        ben.start(each)
+        assert rival_in(ben.finish()) == offered()[name]
+    desk.run("members", "remove", name)
+    wait_until(lambda: name not in offered())
+    for each in again:
+        assert "no longer plays in this league" in ben.post("start", each).json["error"]
+    server.stop()
+
+
+def test_a_member_starts_only_so_many_matches_in_an_hour(tmp_path):
+    order = Order(["random"], make_table("fika"), 0, make_settings(tmp_path / "db", None))
+    clock = trio.testing.MockClock()
+
+    async def main():
+        async with trio.open_nursery() as nursery:
+            sittings = Sittings(nursery, most=2, an_hour=2)
+            sittings.start("ana", order)
+            clock.jump(600)
+            kept = sittings.start("ana", order)
+            with pytest.raises(Full, match="try again in 50 minutes"):
+                sittings.start("ana", order)
+            assert not kept.is_over
+            clock.jump(3000)
+            for player in ("ana", "ben"):
+                sittings.start(player, order).end("")  # Before it has a process.
+
+    trio.run(main, clock=clock)
 
 
 def test_tables_are_few_an_idle_one_is_freed_and_a_failure_is_only_the_organisers_to_read(tmp_path):

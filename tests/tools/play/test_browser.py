@@ -50,7 +50,7 @@ def test_fika_is_played_to_its_end_on_a_phone_with_no_motion_and_its_scoring_exp
         0,
     ]
     page.click("#caption >> text=See the scoring")
-    assert "Human earns" in page.inner_text("#reasons") and page.locator("#scored .card").count() >= 5
+    assert "You earn " in page.inner_text("#reasons") and page.locator("#scored .card").count() >= 5
 
 
 def test_from_the_lobby_through_a_game_without_keys_to_its_review_and_on_from_there(server, visit):
@@ -61,7 +61,7 @@ def test_from_the_lobby_through_a_game_without_keys_to_its_review_and_on_from_th
     page.select_option("#rival-0", "<b>bold")
     page.select_option("#seat", "1")
     page.click("#start")
-    page.locator("#match-title", has_text="<b>bold v Human").wait_for()
+    page.locator("#match-title", has_text="<b>bold v You").wait_for()
     page.wait_for_selector(MOVE)
     page.click("#ask-hint")
     page.wait_for_selector("#hint li")
@@ -71,7 +71,7 @@ def test_from_the_lobby_through_a_game_without_keys_to_its_review_and_on_from_th
     assert "by Human" in page.inner_text("#judgement .made")
     page.click("text=Play on from here, redoing this move as Human")
     page.wait_for_selector(MOVE)
-    assert "<b>bold v Human" in page.inner_text("#match-title")
+    assert "<b>bold v You" in page.inner_text("#match-title")
 
 
 def test_a_double_click_a_second_tab_a_reload_and_a_lost_connection_make_one_move_each(server, visit):
@@ -115,14 +115,16 @@ def test_dice_are_chosen_and_put_back_by_keyboard(server, visit):
 
 
 def test_teams_are_built_on_one_screen_and_a_played_card_is_followed_step_by_step(server, visit):
-    page = visit("dice-girls", "three-set", "plain", has_touch=True)
+    page = visit("dice-girls", "three-set", "plain", has_touch=True, viewport={"width": 390, "height": 750})
     picks = []
     for number in (1, 2, 3):
         asked(page, f"Pick card {number} of 6")
         picks.append(page.locator(f".loose {MOVE} b").first.inner_text())
         page.locator(f".loose {MOVE}").first.tap()
     asked(page, "Pick card 4 of 6")
-    team = page.locator(".row", has_text="team 1")
+    team = page.locator(".row", has_text="Your team 1")
+    first, last = team.bounding_box(), page.locator(".loose").bounding_box()
+    assert last["y"] + last["height"] - first["y"] < 560, "the question takes the rest of the screen"
     team.locator("button").first.tap()
     asked(page, "Pick card 3 of 6")
     assert team.locator(".card b").all_inner_texts() == picks[1:]
@@ -132,15 +134,16 @@ def test_teams_are_built_on_one_screen_and_a_played_card_is_followed_step_by_ste
     assert page.inner_text("#card-help"), "a tap only chooses a card, so that it can be read"
     page.locator("#choices button").tap()
     asked(page, "Play a card")
+    assert page.locator(".row .label b").all_inner_texts()[1:4] == ["plain: table", "Your table", "Your hand"]
 
     page.select_option("#pace", "1")
     page.clock.install(time=0)
     page.clock.pause_at(30)  # Less than a request may take.
     page.locator(f"{MOVE}.card").first.click()
-    page.locator("#caption", has_text="Human plays").wait_for()
+    page.locator("#caption", has_text="You play ").wait_for()
     assert not page.locator(MOVE).count() and not page.locator(".die-face").count()
     page.clock.run_for(400)
-    assert "Human plays" not in page.inner_text("#caption")
+    assert "You play " not in page.inner_text("#caption")
     page.select_option("#pace", "0")
     page.keyboard.press("Escape")
     page.clock.resume()

@@ -8,8 +8,9 @@ import pytest
 
 from arena.games.registry import open_game
 from arena.records.replay import replay
+from tests.support import wait_until
 from tests.tools.play.conftest import SECRET
-from tests.tools.play.tables import Player, wish
+from tests.tools.play.tables import LocalServer, Player, wish
 
 
 @pytest.fixture
@@ -52,9 +53,11 @@ def hidden_cards(match, seat):
 @pytest.mark.parametrize(
     "table", [("fika", "standard", "talker"), ("dice-girls", "basic", "talker", "talker")]
 )
-def test_the_page_is_never_sent_what_its_seat_may_not_know(server, player, table):
+def test_the_page_is_never_sent_what_its_seat_may_not_know(server, table):
+    player = Player(seeded := LocalServer(server.desk, "--seed", "a-fixed-deal"))
     player.start(wish(*table, seat=1))
     result = player.finish(lambda moves: len(moves) - 1)
+    seeded.stop()
     secrets = hidden_cards(stored(server, result), 1)
     assert len(secrets[0]) >= 6
     for state in takewhile(lambda state: "result" not in state, player.heard):
@@ -129,6 +132,15 @@ def test_a_crash_is_told_at_once_and_explained_at_the_end(player):
     assert SECRET in fault["stderr"] and fault["words"].startswith("crasher: ")
     during = json.dumps([state for state in player.heard if "result" not in state])
     assert "crasher crashed at its decision 2" in during and SECRET not in during
+
+
+def test_a_killed_server_leaves_no_process_though_a_bot_hangs(desk):
+    desk.write_game()
+    desk.bot("hung", act=f"open({str(desk.path / 'hanging')!r}, 'w').close(); time.sleep(3600)")
+    server = LocalServer(desk, "hung", "--game", "quick", "--seat", 1, "--move-time", 3600, "--trust", "hung")
+    wait_until((desk.path / "hanging").exists)
+    server.process.kill()
+    wait_until(lambda: not desk.survivors())
 
 
 def test_only_what_is_offered_can_be_asked_for(server, player):

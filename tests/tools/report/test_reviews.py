@@ -132,6 +132,16 @@ def test_an_address_opens_a_seats_costliest_move_even_within_the_judges_noise(vi
     assert page.inner_text(".review-links").split("\n") == ["No clear mistake", "Costliest move"]
 
 
+def test_the_chances_are_settled_on_the_frame_that_says_who_has_won(visit, tmp_path):
+    match = played("fika")
+    drawn, review = draw_replay(open_game(match.table), match, str), reviewed_by(match, one_slip_by_seat_0)
+    replays = [{**drawn.replay, "review": packed_review(drawn, review, "umpire")}]
+    (tmp_path / "page.html").write_bytes(render(environment().from_string(ONLY_A_VIEWER), replays, str))
+    page = visit(tmp_path / "page.html", f"#match={match.id}&move={drawn.last_move - 1}")
+    page.locator("#caption", has_text="and the match").wait_for(state="attached")
+    assert sorted(each.split()[1] for each in page.locator("#standing b").all_inner_texts()) == ["0%", "100%"]
+
+
 def test_a_decided_match_shows_leads_and_a_seat_its_own_lessons(visit, tmp_path):
     match = played("fika")
     drawn, review = draw_replay(open_game(match.table), match, str), reviewed_by(match, one_slip_by_seat_0)

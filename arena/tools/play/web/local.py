@@ -183,6 +183,9 @@ class _LocalVenue:
                 self._levels[rival, table.game] = await trio.to_thread.run_sync(ask)
         return self._levels[rival, table.game]
 
+    def successors(self, rivals: Sequence[str], table: Table) -> Sequence[str]:
+        return rivals
+
     def order(self, rivals: Sequence[str], table: Table, seat: int) -> Order:
         settings = replace(self.settings, seed=checked_seed(None)) if self._is_seed_used else self.settings
         self._is_seed_used = True

@@ -12,6 +12,7 @@ from arena.core.text import printable
 from arena.records.matches import Fault, Match, result_of
 from arena.tools.play.hints import Hint, word_hint
 from arena.tools.play.plan import Plan, TakeBack
+from arena.tools.play.web.addressing import YOU, addressed, addressed_label
 from arena.views.matches import offence, verdict
 from arena.views.moments import passing_moments
 
@@ -43,7 +44,7 @@ class PagePerson:
     ) -> None:
         """`tell` gets the fields of the page's state that change, and `listen` waits for a command."""
         self._game = game
-        self._names = names = [printable(name) for name in names]
+        self._names = names = [name if name == YOU else printable(name) for name in names]
         self._seat = seat
         self._tell = tell
         self._listen = listen
@@ -56,7 +57,7 @@ class PagePerson:
         self._story: list[Json] = []
         self._made: dict[int, _Made] = {}  # By request.
         self._loose: dict[str, Piece] = {}  # By key, in the order in which they were first offered.
-        tell({"names": names, "guide": list(game.guide().items())})
+        tell({"names": [*map(addressed, names)], "guide": list(game.guide().items())})
 
     def recall(self, step: NarratedStep) -> None:
         self._note(step)
@@ -117,7 +118,7 @@ class PagePerson:
 
     def finish(self, match: Match) -> None:
         assert self._view
-        words = verdict(self._names, match.ranks, match.scores, match.faults, you=self._seat)
+        words = addressed(verdict(self._names, match.ranks, match.scores, match.faults))
         result = {
             "id": match.id,
             "outcome": result_of(match.ranks, self._seat),
@@ -169,8 +170,8 @@ class PagePerson:
                 keys = self._keys(decision, action, self._view)
                 self._made[request_id] = _Made(decision, action, keys, len(self._story), self._view)
         passing, rest = passing_moments(self._game, step, self._names)
-        self._story += [{"lines": lines, "scene": _plain(scene)} for lines, scene in passing]
-        self._story += [{"lines": rest}] if rest else []
+        self._story += [_moment(lines, scene) for lines, scene in passing]
+        self._story += [{"lines": [*map(addressed, rest)]}] if rest else []
         self._view, self._events = step.view, step.events
 
     def _frames(self, step: NarratedStep) -> Iterator[Json]:
@@ -182,11 +183,23 @@ class PagePerson:
             if view and number < len(step.events) and (after := game.view_after(view, event)):
                 view, scene = after, scene or game.draw(after, [event], step.names)
             if scene:
-                yield {"lines": step.lines[told:reached], "scene": _plain(scene), "scoring": is_scoring}
+                yield _moment(step.lines[told:reached], scene) | {"scoring": is_scoring}
                 told = reached
-        yield {"lines": step.lines[told:], "scene": _plain(game.draw(step.view, step.events, step.names))}
+        yield _moment(step.lines[told:], game.draw(step.view, step.events, step.names))
+
+
+def _moment(lines: Sequence[str], scene: Scene) -> Json:
+    return {"lines": [*map(addressed, lines)], "scene": _plain(scene)}
 
 
 def _plain(scene: Scene) -> Json:
-    rows = [{**row._asdict(), "pieces": [piece._asdict() for piece in row.pieces]} for row in scene.rows]
-    return {"title": scene.title, "rows": rows}
+    rows = [
+        {
+            **row._asdict(),
+            "label": addressed_label(row.label),
+            "note": addressed(row.note),
+            "pieces": [piece._asdict() for piece in row.pieces],
+        }
+        for row in scene.rows
+    ]
+    return {"title": addressed(scene.title), "rows": rows}

@@ -7,6 +7,8 @@ import os
 import pickle
 import signal
 import sys
+import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,9 +21,12 @@ from arena.core.errors import ArenaError, UsageError
 from arena.records.matches import Table
 from arena.records.settings import Settings
 from arena.tools.play.run import Left, Past, play_with_person
+from arena.tools.play.web.addressing import YOU
 from arena.tools.play.web.person import Json, PagePerson
 
 COMMAND = (sys.executable, "-P", "-m", "arena.tools.play.web.process")
+
+_LOOK_SECONDS = 1
 
 
 class Order(NamedTuple):
@@ -47,6 +52,7 @@ def main() -> None:
     news = os.dup(1)
     os.dup2(2, 1)  # A game's `print` must not reach the server's pipe.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    threading.Thread(target=_end_after, args=[os.getppid()], daemon=True).start()
     with suppress(Left, KeyboardInterrupt, BrokenPipeError, EOFError), os.fdopen(news, "wb") as pipe:
 
         def tell(fields: Json) -> None:
@@ -58,9 +64,19 @@ def main() -> None:
 
         order: Order = pickle.load(sys.stdin.buffer)
         try:
-            play_with_person(*order[:4], seat_person, past=order.past, judge=order.judge, stored=True)
+            play_with_person(
+                *order[:4], seat_person, past=order.past, judge=order.judge, stored=True, called=YOU
+            )
         except ArenaError as error:
             tell({"failure": str(error), "isUsage": isinstance(error, UsageError)})
+
+
+def _end_after(server: int) -> None:
+    """Nothing else notices that the server was killed while a bot has its turn."""
+    while os.getppid() == server:
+        time.sleep(_LOOK_SECONDS)
+    time.sleep(_LOOK_SECONDS)  # It may be leaving already.
+    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _listen() -> Json:

@@ -69,6 +69,7 @@ def play_routes(venue: Venue, sittings: Sittings) -> list[Route]:
                 order = await _takeover(venue, match_id, int(seat), request_id)
             case _:
                 order = await _new_match(venue, wish)
+        order = order._replace(rivals=venue.successors(order.rivals, order.table))
         return sittings.start(player, order).state("", 0)
 
     async def command(request: Request) -> Json:

@@ -19,12 +19,13 @@ from arena.views.web.captions import caption_of
 
 _MOST_FRAMES = 200
 _STOP_SECONDS = 3
+_HOUR = 3600
 _ENDINGS = ("result", "failure")
 _PAUSES = ("question", "hint", *_ENDINGS)  # After such news, the process waits or ends.
 
 
 class Full(Exception):
-    """Every table is taken."""
+    """Every table is taken, or the player has had their share."""
 
 
 class Sitting:
@@ -146,10 +147,14 @@ class Sitting:
 
 
 class Sittings:
-    def __init__(self, nursery: trio.Nursery, most: int = 1, idle_seconds: float = math.inf) -> None:
+    def __init__(
+        self, nursery: trio.Nursery, most: int = 1, idle_seconds: float = math.inf, an_hour: float = math.inf
+    ) -> None:
         self._nursery = nursery
         self._most = most
         self._idle_seconds = idle_seconds
+        self._an_hour = an_hour
+        self._starts: dict[Hashable, list[float]] = {}  # When, within the last hour.
         self._by_player: dict[Hashable, Sitting] = {}
         self._turns: dict[Hashable, trio.Lock] = defaultdict(trio.Lock)
         # So people at most double the machine's load, and a bot's clock makes up for more than that.
@@ -163,6 +168,12 @@ class Sittings:
         last = self.of(player)
         if sum(not each.is_over for each in self._by_player.values() if each is not last) >= self._most:
             raise Full(f"all {self._most} tables are taken; try again in a few minutes")
+        now = trio.current_time()
+        starts = [each for each in self._starts.get(player, ()) if each > now - _HOUR]
+        if len(starts) >= self._an_hour:
+            wait = counted(math.ceil((starts[0] + _HOUR - now) / 60), "minute")
+            raise Full(f"you have started {len(starts)} matches within an hour; try again in {wait}")
+        self._starts[player] = [*starts, now]
         if last:
             last.end("You have started another match.")
         self._by_player[player] = sitting = Sitting(order)

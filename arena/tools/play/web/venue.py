@@ -55,5 +55,8 @@ class Venue(Site, Protocol):
     async def levels(self, rival: str, table: Table) -> Json:
         """`choices` and `default`, if the bot declares a `level`."""
 
+    def successors(self, rivals: Sequence[str], table: Table) -> Sequence[str]:
+        """Who now takes the seats that these had in an earlier match."""
+
     def order(self, rivals: Sequence[str], table: Table, seat: int) -> Order:
         """On a new deal."""

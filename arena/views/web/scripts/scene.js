@@ -4,6 +4,7 @@ const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6,
 const MOST_IN_A_LINE = 6; // Of cards that are not aligned.
 const FEWEST_COLUMNS = 5;
 const MOST_ROOMY_ROWS = 5; // In a longer scene, rows that lie on no ground are drawn small.
+const MOST_OWN_ROWS = 2; // And a player's own, if they have more.
 
 // The frames of each viewer, from the numbered pools that frames.py packs.
 function tracksOf({ tracks, lines, rows, pieces }) {
@@ -76,7 +77,8 @@ function drawScene({ title, rows }, previous, { seat = -1, touch } = {}) {
   const faces = rows.flatMap((row) => row.pieces).filter(({ shape }) => shape === "card");
   const numerals = faces.length > 0 && faces.every((piece) => isNumeral(piece.title));
   const hasLoose = rows.some(({ label }) => !label);
-  const isMinor = (row) => (seat < 0 ? rows.length > MOST_ROOMY_ROWS : row.seat !== seat && !row.aligned);
+  const hasMany = rows.filter((row) => row.seat === seat && !row.aside).length > MOST_OWN_ROWS;
+  const isMinor = (row) => (seat < 0 ? rows.length > MOST_ROOMY_ROWS : (row.seat !== seat || hasMany) && !row.aligned);
   const isSmall = (row) => row.aside || (!numerals && (hasLoose || (isMinor(row) && row.ground === "plain")));
   const peers = (row) => rows.filter((other) => isSmall(other) === isSmall(row) && other.aligned === row.aligned);
   const columns = (row) => Math.max(...peers(row).map(width), FEWEST_COLUMNS);

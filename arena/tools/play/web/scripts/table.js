@@ -81,12 +81,16 @@ function bringIntoReach() {
   if (byId("sitting").hidden) return;
   const first = document.querySelector("[data-move], #ending .strong");
   if (table.isKeyed) first?.focus({ preventScroll: true });
-  // On a phone the question lies over the foot of the board.
+  scrollToPieces();
+}
+
+// On a phone the question lies over the foot of the board. Once a series has begun, the board keeps still.
+function scrollToPieces() {
   const [pieces, prompt] = [[...byId("scene").querySelectorAll("[data-move]")], byId("prompt").getBoundingClientRect()];
   const floor = prompt.left < byId("scene").getBoundingClientRect().right ? prompt.top : innerHeight;
   const isInSight = ({ top, bottom }) => top >= 0 && bottom <= floor;
   const boxes = pieces.map((piece) => piece.getBoundingClientRect());
-  if (!boxes.length || (table.state.question.isSeries ? boxes.some(isInSight) : boxes.every(isInSight))) return;
+  if (!boxes.length || (table.state.question.returnable.length ? boxes.some(isInSight) : boxes.every(isInSight))) return;
   const [top, bottom] = [boxes[0].top - MARGIN, boxes.at(-1).bottom + MARGIN];
   scrollBy({ top: Math.min(top, Math.max(bottom - floor, 0)), behavior: scrolling() });
 }
@@ -98,6 +102,7 @@ function drawHint(hint) {
   byId("hint").dataset.shown = text;
   const parts = hint ? [html("p", {}, hint.heading), html("ol", {}, hint.best.map(item)), html("p", {}, hint.remark)] : [];
   byId("hint").replaceChildren(...parts);
+  if (hint?.best.length) scrollToPieces();
 }
 
 // The second click of a double click must not land on what the first one brought.
