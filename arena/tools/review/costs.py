@@ -14,6 +14,7 @@ from arena.tools.review.records import JudgedDecision, MatchReview, SeatAccount
 LEAST_MISTAKE = 0.02
 _FALSE_ALARMS = 0.01  # Of decisions in which all actions are truly as good.
 _SURE = 0.01  # Chances this near to 0 or to 1 say too little to rank actions by.
+_MOST_NOISE = 0.03  # With more, a value of 0 or 1 may only mean that a few trials all ended alike.
 
 
 def standing(value: float) -> float:
@@ -30,8 +31,10 @@ def ranking(opinion: Opinion) -> list[int]:
 
 def is_decided(opinion: Opinion, action: int) -> bool:
     """Whether only the lead tells this action from the best."""
+    if not opinion.leads or opinion.noise > _MOST_NOISE:
+        return False
     best = standing(max(opinion.values))
-    return bool(opinion.leads) and best in (0, 1) and standing(opinion.values[action]) == best
+    return best in (0, 1) and standing(opinion.values[action]) == best
 
 
 def noise_margin(opinion: Opinion) -> float:

@@ -1,7 +1,7 @@
 """A review, for the terminal and as rows. Costs are told as percentages of a win, and never as points."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from arena.core import Game
 from arena.core.referee import Question
 from arena.core.text import counted, printable
 from arena.hosting.wire.messages import Opinion
-from arena.records.matches import Entrant
+from arena.records.matches import Entrant, labels_of
 from arena.tools.review import BotReview, JudgedDecision, MatchReview, MistakeGroup, Review
 from arena.tools.review.costs import ranking
 from arena.tools.review.groups import group_mistakes
@@ -23,6 +23,9 @@ _MOST_SUSPECTS = 3
 _MOST_TOLD = 10
 _MOST_SLIPS = 5
 _BLUNDER = 0.1
+_VISIBLE = 0.0005  # Less would read as 0.0%.
+
+Names = Mapping[tuple[str, str], str]  # For people, by bot and version.
 
 
 def decision_row(decision: JudgedDecision) -> Row:
@@ -60,7 +63,7 @@ def match_text(review: MatchReview, db_flag: str | None) -> str:
     title = f"Match {match.id}" if db_flag is not None else "Review"
     parts = [heading(f"{title}: {match.table.title}\nJudged by {review.judge}", names)]
     if review.decisions:
-        parts += [*_what_to_change([review], db_flag, "Mistakes"), _course(review)]
+        parts += [*_what_to_change([review], _names([review]), db_flag, "Mistakes"), _course(review)]
     parts.append(result_line(names, match.ranks, match.scores, match.faults))
     if review.seats:
         parts.append(_luck_and_play(review, names))
@@ -73,16 +76,16 @@ def bots_text(review: Review, db_flag: str, *, latest_only: bool) -> str:
     for table_id in dict.fromkeys(row.table.id for row in review.bots):
         rows = [row for row in review.bots if row.table.id == table_id]
         matches = [each for each in review.matches if each.match.table.id == table_id]
-        title = "Mistakes"
+        title, names = "Mistakes", _names(matches)
         if latest_only and len(rows) > 1:
             latest = matches[-1].match.entrants[matches[-1].judged[0]]
             matches = [
                 replace(each, decisions=[own for own in each.decisions if (own.bot, own.version) == latest])
                 for each in matches
             ]
-            title += f" of {latest.name}@{latest.version[:6]}, which played last"
+            title += f" of {names[latest.name, latest.version]}, which played last"
         parts.append(wrapped(f"{rows[0].table.title}\nJudged by {rows[0].judge}"))
-        parts += [*_what_to_change(matches, db_flag, title), *_costs(rows)]
+        parts += [*_what_to_change(matches, names, db_flag, title), *_costs(rows, names)]
         parts += _noise([own for each in matches for own in each.decisions])
     return "\n\n".join(parts)
 
@@ -97,10 +100,16 @@ def group_text(group: MistakeGroup) -> str:
     cost = f"{percent(group.cost)} of a win" if group.lead_cost is None else f"{group.lead_cost:.1f} of lead"
     what = f"{group.played} rather than {group.better}"
     if group.played == group.better:
-        what = f"{group.played}, but the wrong one"
+        what = f"{group.played}, but not the best of that kind"
     return f"{first.decision}: {what}: " + (
         f"{times:,} times, {cost} in all" if times > 1 else f"once, {cost}"
     )
+
+
+def _names(reviews: Sequence[MatchReview]) -> Names:
+    entrants = [each.match.entrants[seat] for each in reviews for seat in each.judged]
+    labels = {entrant: label for each in reviews for entrant, label in (each.match.labels or {}).items()}
+    return dict(zip(entrants, labels_of(entrants, labels), strict=True))
 
 
 def _signed(number: float) -> str:
@@ -120,7 +129,7 @@ def _course(review: MatchReview) -> str:
     for each in review.decisions:
         chances = "".join(f"{f'{each.chance:.0%}' * (seat == each.seat):>7}" for seat in review.judged)
         lead = f"{_signed(each.leads[each.choice]) if each.leads else '':>7}" * leading
-        cost = percent(each.cost) if each.cost >= 0.0005 else ""
+        cost = percent(each.cost) if each.cost >= _VISIBLE else ""
         mark = "?" * each.mistake * (2 if each.cost >= _BLUNDER else 1)
         start = f"{f'{each.seat}:{each.request_id}':<6}{chances}{lead}{cost:>7} {mark:<2} "
         lines.append(start + _cut(each.played, WIDTH - len(start)))
@@ -132,11 +141,13 @@ def _cut(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, max(width - 3, 0)).rstrip() + "..."
 
 
-def _what_to_change(reviews: Sequence[MatchReview], db_flag: str | None, title: str) -> list[str]:
+def _what_to_change(
+    reviews: Sequence[MatchReview], names: Names, db_flag: str | None, title: str
+) -> list[str]:
     decisions, groups = [each for review in reviews for each in review.decisions], group_mistakes(reviews)
     mistakes = [group for group in groups if group.lead_cost is None]
     parts = [
-        _listed(f"{title}, costliest first", mistakes, _MOST_TOLD, db_flag)
+        _listed(f"{title}, costliest first", mistakes, _MOST_TOLD, names, db_flag)
         if mistakes
         else "No mistake: every cost is under 2% of a win, or within the judge's noise."
     ]
@@ -145,19 +156,21 @@ def _what_to_change(reviews: Sequence[MatchReview], db_flag: str | None, title: 
     doubtful = (each for each in decisions if not each.mistake and each.cost >= least)
     if suspects := sorted(doubtful, key=lambda each: -each.cost)[:_MOST_SUSPECTS]:
         lines = [
-            _example(f"{number:>2}. {each.bot},", each, db_flag) for number, each in enumerate(suspects, 1)
+            _example(f"{number:>2}. {names[each.bot, each.version]},", each, db_flag)
+            for number, each in enumerate(suspects, 1)
         ]
         parts.append("\n".join(["Costly, but within the judge's noise:", *lines]))
     if slips := groups[len(mistakes) :]:
         title = "Lead given up in a match all but decided, in the game's own points"
-        parts.append(_listed(title, slips, _MOST_SLIPS, db_flag))
-    return parts + _advice(decisions)
+        parts.append(_listed(title, slips, _MOST_SLIPS, names, db_flag))
+    return parts + _advice(decisions, names)
 
 
-def _listed(title: str, groups: Sequence[MistakeGroup], most: int, db_flag: str | None) -> str:
+def _listed(title: str, groups: Sequence[MistakeGroup], most: int, names: Names, db_flag: str | None) -> str:
     lines = [wrapped(title + f" ({most} of {len(groups):,} kinds)" * (len(groups) > most) + ":")]
     for number, group in enumerate(groups[:most], 1):
-        lines.append(f"{number:>2}. " + wrapped(f"{group.bot}, {group_text(group)}", 4).lstrip())
+        told = f"{names[group.bot, group.version]}, {group_text(group)}"
+        lines.append(f"{number:>2}. " + wrapped(told, 4).lstrip())
         lines.append(
             _example("    Worst at" if group.decisions[1:] else "    At", group.decisions[0], db_flag)
         )
@@ -165,7 +178,7 @@ def _listed(title: str, groups: Sequence[MistakeGroup], most: int, db_flag: str 
 
 
 def _example(start: str, each: JudgedDecision, db_flag: str | None) -> str:
-    cost = f"cost {percent(each.cost)} of a win" + f", noise {percent(each.noise)}" * bool(each.noise)
+    cost = f"cost {percent(each.cost)} of a win" + f", noise {percent(each.noise)}" * (each.noise >= _VISIBLE)
     if each.lead_cost is not None:
         cost = f"cost {each.lead_cost:.1f} of lead"
     lines = [
@@ -177,12 +190,14 @@ def _example(start: str, each: JudgedDecision, db_flag: str | None) -> str:
     return "\n".join(lines if db_flag is None else [*lines, f"    arena replay {each.reference}{db_flag}"])
 
 
-def _advice(decisions: Sequence[JudgedDecision]) -> list[str]:
+def _advice(decisions: Sequence[JudgedDecision], names: Names) -> list[str]:
     """Of many matches, each bot's latest in which the judge had any."""
     advised = [each for each in decisions if each.advice]
     latest = {(each.bot, each.version): each.match for each in advised}
     return [
-        wrapped(f"The judge's advice to {each.bot}, at {each.reference}:") + "\n" + note_text(each.advice)
+        wrapped(f"The judge's advice to {names[each.bot, each.version]}, at {each.reference}:")
+        + "\n"
+        + note_text(each.advice)
         for each in advised
         if each.match == latest[each.bot, each.version]
     ]
@@ -207,9 +222,8 @@ def _luck_and_play(review: MatchReview, names: Sequence[str]) -> str:
     return f"Luck and play, in % of a win:\n{table}\n{note}"
 
 
-def _costs(rows: Sequence[BotReview]) -> list[str]:
-    versions = [row.bot for row in rows]
-    names = [row.bot + f"@{row.version[:6]}" * (versions.count(row.bot) > 1) for row in rows]
+def _costs(rows: Sequence[BotReview], by_entrant: Names) -> list[str]:
+    names = [by_entrant[row.bot, row.version] for row in rows]
     totals = (
         (
             name,
@@ -256,7 +270,7 @@ def decision_text(
     order, lines = list(range(len(question.legal))), []
     opinion = verdict[1] if verdict and len(verdict[1].values) == len(order) else None
     if verdict and opinion:
-        noise = f", with a noise of {percent(opinion.noise)}" * bool(opinion.noise)
+        noise = f", with a noise of {percent(opinion.noise)}" * (opinion.noise >= _VISIBLE)
         lines.append(wrapped(f"As {verdict[0]} values the actions{noise}:"))
         order = ranking(opinion)
     shown = [index for place, index in enumerate(order) if place < _MOST_TOLD or index == choice]

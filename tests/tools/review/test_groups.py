@@ -97,6 +97,33 @@ def test_a_decided_match_is_reviewed_by_the_lead_and_has_no_mistake(tmp_path):
     assert "\x1b" not in text
 
 
+def test_a_few_trials_that_all_end_alike_do_not_decide_a_match(tmp_path):
+    def opinion(legal):
+        return Opinion([1.0] * len(legal), 0.25, [10.0 * n for n in range(len(legal))])
+
+    review = reviewed(tmp_path, "outbid", lambda _: 0, opinion)
+    assert (review.groups, {each.lead_cost for each in review.decisions}) == ([], {None})
+    assert "too close to call" in word_hint(UMPIRE, opinion("ab")).remark
+
+
+def test_two_versions_of_a_bot_are_told_apart(tmp_path):
+    match = store_match(tmp_path / "arena.db", "outbid", dict.fromkeys(("ana@1", "ana@2"), lambda _: 0))
+    match = replace(match, labels={match.entrants[0]: "first"})
+    opinions = {
+        seat: [
+            Opinion([0.4, *[0.5] * len(each.question.legal[1:])], advice="Bid higher.")
+            for each in messages_of(match, seat)
+            if each.question
+        ]
+        for seat in (0, 1)
+    }
+    review = review_of(open_game(match.table), match, UMPIRE, opinions)
+    for text in match_text(review, ""), bots_text(summarise([review]), "", latest_only=False):
+        for name in "ana@first", f"ana@{match.versions[1][:6]}":
+            assert f". {name}, bid:" in text
+            assert f"advice to {name}," in text
+
+
 def test_a_mistake_comes_with_what_the_bot_said_of_it(tmp_path):
     match = store_match(tmp_path / "arena.db", "outbid", dict.fromkeys(("ana", "ben"), lambda _: 0))
     match = replace(match, notes={(0, 1): "Low first.", (1, 1): "Not ana's."})
