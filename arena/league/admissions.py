@@ -46,7 +46,7 @@ class Admissions:
 
     def offer(self, on_disk: Sequence[Submission]) -> None:
         """All the bots that the organiser's folders hold now."""
-        self._on_disk = {submission.location.name: submission for submission in on_disk}
+        self._on_disk = {submission.entrant.name: submission for submission in on_disk}
         self._tried = {name: tried for name, tried in self._tried.items() if name in self._on_disk}
         self.wake()
 
@@ -108,7 +108,7 @@ class Admissions:
         self._say(f"{record.bot} is no longer among the league's bots, so it retires.")
 
     async def _check_file(self, submission: Submission, live_version: str | None) -> None:
-        name = submission.location.name
+        name = submission.entrant.name
         self._tried[name] = _state_of(submission)
         await self._db.run(submissions.forget_unfinished_folder_bots, name)
         if submission.entrant.version != live_version:

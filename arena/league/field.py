@@ -17,6 +17,7 @@ from arena.league.checks import check, why_sitting_out
 from arena.league.pairings import Pairings
 from arena.league.standings import Standings
 from arena.records.matches import Entrant
+from arena.records.params import split_name
 from arena.records.settings import Settings
 from arena.records.tournament import Tournament
 from arena.store.bots import load_bot
@@ -97,9 +98,12 @@ class Field:
             self._standings.leave(entrant)
         if gone:
             await self._db.run(withdraw_all_but_live, self.run.id)
+        busy = {split_name(name)[0] for name in busy}  # A bot with values is first tried without them.
         for entrant in list(self.roster.bots):
             in_use = (
-                entrant in live or entrant.name in busy or self._pairings.playing_since(entrant) is not None
+                entrant in live
+                or entrant.plain.name in busy
+                or self._pairings.playing_since(entrant) is not None
             )
             if not in_use:
                 await trio.to_thread.run_sync(self.roster.forget, entrant)

@@ -151,7 +151,7 @@ def _find_bots(
         refuse_gone("--against", chosen.against)
     watcher = Watcher(settings, chosen, just_named=bool(flags.with_bots))
     refuse_too_few_opponents(watcher.opponents, chosen.tables[0].players)
-    bots = [(each.location.name, str(each.location.path)) for each in watcher.found]
+    bots = [(each.entrant.name, str(each.location.path)) for each in watcher.found]
     bots += [(each.bot, each.origin) for each in earlier] + [(name, "") for name in members]
     rules = [*rules_for(flags.hide, hidden=True), *rules_for(flags.unhide, hidden=False)]
     refuse_unknown(rules, bots, watcher.folders)

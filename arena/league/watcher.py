@@ -73,7 +73,9 @@ class Watcher:
         taken = {each.location.path for each in self.opponents}
         # One version a name is live, so a named bot that lies in a watched folder follows its edits.
         others = {
-            each.location.path: each for each in (*self._named, *found) if each.location.path not in taken
+            (each.location.path, *each.params.items()): each
+            for each in (*self._named, *found)
+            if each.location.path not in taken
         }
         return as_field(others.values(), {each.location.name for each in self.opponents}) + self.opponents
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from arena.core.text import loose_name
+from arena.records.params import split_name
 from arena.records.tournament import UPLOADED
 from arena.store.database import Store
 from arena.store.league.leagues import HideRule, latest_league
@@ -22,7 +23,8 @@ def hidden_in_league(store: Store) -> list[str]:
 
 
 def means(rule: HideRule, name: str, origin: str) -> bool:
-    if loose_name(name) in (loose_name(rule.word), loose_name(rule.word.rpartition("@")[0])):
+    words = {loose_name(rule.word), loose_name(rule.word.rpartition("@")[0])}
+    if words & {loose_name(name), loose_name(split_name(name)[0])}:
         return True
     if not (rule.path and origin) or origin.startswith(UPLOADED):
         return False

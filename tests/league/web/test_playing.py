@@ -93,6 +93,24 @@ def test_only_live_versions_are_seated_again_and_a_removed_members_bot_never(des
     server.stop()
 
 
+def test_a_bot_with_values_keeps_them_in_the_league_and_against_a_member(desk):
+    declares = "ready['params'] = {'level': {'default': 2, 'min': 1, 'max': 3, 'integer': True}}"
+    desk.bot("graded", hello=declares)
+    desk.bot("shy", hello=declares, act="choice = 0")
+    named = ("--with", "graded:level=1", "--with", "graded:level=3", "--with", "shy:level=1")
+    server = Server(desk, *named, "--hide", "shy", members=["ben"])
+    shown = {"graded", "graded:level=1", "graded:level=3"}
+    wait_until(lambda: server.versions().keys() == {*shown, "hidden-1", "hidden-2"})
+    ben = Player(server, "ben")
+    rivals = {rival["label"]: rival["typed"] for rival in ben.offer()["rivals"]}
+    assert rivals.keys() == shown
+    assert ben.start(wish("quick", "standard", rivals["graded:level=3"]))["names"] == [
+        "You",
+        "graded:level=3",
+    ]
+    server.stop()
+
+
 def test_a_member_starts_only_so_many_matches_in_an_hour(tmp_path):
     order = Order(["random"], make_table("fika"), 0, make_settings(tmp_path / "db", None))
     clock = trio.testing.MockClock()
