@@ -118,7 +118,7 @@ def check(
     for table in tables:
         trial, reason = trials.get(table.id), readiness.get(table.id, _unclaimed(table))
         if trial and trial.fault:
-            reason = fault_text(submission.entrant.name, trial.fault)
+            reason = fault_text(submission.entrant.name, trial.fault, printable)  # Lists show its first line.
         if trial and not reason:
             lines.append(
                 f"{table.game}: passed, with {counted(trial.decisions, 'move')}; "
@@ -152,7 +152,7 @@ def why_sitting_out(failures: Mapping[str, str | None], tables: Sequence[Table])
 
 
 def _unclaimed(table: Table) -> str:
-    return f"does not play {table.game}: that is not among the `games` of its `ready`"
+    return f"does not play {table.game}; if it should, add that to the `games` in its code"
 
 
 def _pace(trial: Trial, seconds: float) -> float:

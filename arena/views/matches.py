@@ -1,6 +1,6 @@
 """Matches, for the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from arena.core import Game
@@ -110,9 +110,9 @@ def _when(fault: Fault) -> str:
     return f"at its decision {fault.request_id}" if fault.request_id else "as it started"
 
 
-def fault_text(name: str, fault: Fault) -> str:
+def fault_text(name: str, fault: Fault, wrap: Callable[[str], str] = wrapped) -> str:
     kind = f"{fault.kind}, after {fault.seconds:.3f} s"
-    lines = [wrapped(f"{name} faulted {_when(fault)} ({kind}): {fault.message}")]
+    lines = [wrap(f"{name} faulted {_when(fault)} ({kind}): {fault.message}")]
     if fault.request:
         lines.append(f"  Request: {printable(fault.request[:2000])}{'...' * (len(fault.request) > 2000)}")
     if fault.reply:

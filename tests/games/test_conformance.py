@@ -457,7 +457,7 @@ def test_every_variant_size_and_choice_of_option_is_tried():
         "outbid (large, pace=fast, 3 players): ok (1 match)",
     ]
     assert problem.startswith("outbid (large, pace=slow, 4 players): raises: ZeroDivisionError")
-    assert problem.endswith("[seed 's', round 0, step 0]")
+    assert problem.endswith("[seed 's', match 0, step 0]")
 
 
 def test_a_given_option_is_used_where_it_applies():

@@ -60,6 +60,8 @@ def test_a_final_takes_the_leagues_settings_and_each_mark_is_its_members(store, 
     )
     assert sum("no longer there" in line for line in said) == 1
 
+    with pytest.raises(arena.UsageError, match="is a league's final"):
+        arena.extend_tournament(2, folders=["."], **place)
     hand_in("bo", 2)
     assert late_members(store, final) == []
     remove_members(["bo"], store.path)
@@ -88,7 +90,8 @@ def test_a_seed_that_a_class_can_guess_or_that_had_shared_deals_is_pointed_out(s
     def said_by(folder):
         said = []
         with pytest.raises(arena.UsageError):
-            arena.run_tournament("fika", folders=[folder], seed=7, on_message=said.append, db=store.path)
+            field = {"folders": [folder], "against": ["nobody"]}
+            arena.run_tournament("fika", **field, seed=7, on_message=said.append, db=store.path)
         return ["can guess the seed" in " ".join(said), "--deals shared" in " ".join(said)]
 
     assert (said_by("bots"), said_by("class")) == ([False, False], [True, False])

@@ -89,7 +89,8 @@ class Roster:
     ) -> list[Entry]:
         """None at all for a file that turns out to be only a neighbour's helper."""
         games = " or ".join(table.game for table in tables)
-        problem = submission.problem or f"does not play {games}: that is not among the `games` of its `ready`"
+        unclaimed = f"does not play {games}; if it should, add that to the `games` in its code"
+        problem = submission.problem or unclaimed
         if not submission.problem:
             self.check_values(submission.bot, tables, supervisor, heartbeat)
         readiness = {} if submission.problem else self.try_out(submission.bot, tables, supervisor, heartbeat)

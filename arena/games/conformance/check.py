@@ -152,13 +152,13 @@ class _Trial:
         check_play_out(game, self.played, rng)
 
     def _check_match(self, game: Game, inspector: Inspector, deal: Deal) -> None:
-        in_match = f"seed {deal.seed!r}, round {deal.round}"
+        in_match = f"seed {deal.seed!r}, match {deal.round}"
         self._place = lambda: f" [{in_match}]"
         # First with no inspection, which would make an endless match take minutes to notice.
         first, second = (bare_match(game, deal) for _ in range(2))
         require(first == second, "repeats", "one seed gives two matches; draw only from `chance`")
         inspector.begin(deal.chance())
-        self._place = lambda: f" [{in_match}, step {inspector.step}]"
+        self._place = lambda: f" [{in_match}, step {inspector.step}{', after the end' * inspector.is_over}]"
         inspected = random_match(game, deal, inspector)
         self._place = lambda: f" [{in_match}]"
         inspector.end()

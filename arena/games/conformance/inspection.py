@@ -39,7 +39,7 @@ class Inspector:
     """A referee's watcher for the matches of one table. It raises Breach at the first thing wrong."""
 
     def __init__(self, game: Game, bots_game: Game, rng: Random) -> None:
-        self.step = 0
+        self.step, self.is_over = 0, False
         self._game = game
         self._bots_game = bots_game  # Built from `hello`, and never told of the real match.
         self._players = game.players
@@ -54,7 +54,7 @@ class Inspector:
 
     def begin(self, chance: Chance) -> None:
         """Get ready for a match with this luck."""
-        self.step = 0
+        self.step, self.is_over = 0, False
         self._chance = chance
         self._before: State | None = None
         self._seen_before: Any = None
@@ -71,6 +71,7 @@ class Inspector:
             unread.clear()
         actions = {move.seat: move.action for move in moves}
         views = self._check_messages(state, events)
+        self.is_over = not state.pending()
         seen = snapshot(state, self._players)
         require_same(seen, observe(state, self._players), "repeats", "looking at a state changes it")
         self._check_clones(state, seen, actions)

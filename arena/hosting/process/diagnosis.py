@@ -133,7 +133,8 @@ def _advice(bot: BotProcess, stderr: str, exit_code: int | None) -> str:
     ):
         return denied
     if _MISSING_FILE.search(stderr):
-        return make_folder if launch.is_script else "keep the bot's files in its folder"
+        beside = f"put the file beside the script and write its name without a path, or {make_folder}"
+        return beside if launch.is_script else "keep the bot's files in its folder"
     if exit_code == 0 and not stderr:
         return "a bot keeps reading lines from stdin until the input ends"
     return ""

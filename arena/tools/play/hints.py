@@ -41,7 +41,7 @@ def word_hint(judge: Entrant, opinion: Opinion) -> WordedHint:
             f"The match is all but {'won' if max(values) > 0.5 else 'lost'}, so the lead ranks the moves."
         )
     elif order[1:] and opinion.noise and values[order[0]] - values[order[1]] <= noise_margin(opinion):
-        remark = f"The first two are too close to call: its noise is {percent(opinion.noise)}."
+        remark = f"The first two are too close to call: noise can explain {percent(noise_margin(opinion))}."
     return WordedHint(
         f"The best moves, with {chance} that {judge.name} expects for you:",
         [(index, worth_text(values, opinion.leads, index)) for index in order[:_MOST_HINTED]],

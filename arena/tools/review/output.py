@@ -258,7 +258,7 @@ def _noise(decisions: Sequence[JudgedDecision]) -> list[str]:
     share = 1 - sum(each.net_cost for each in decisions) / (sum(each.cost for each in decisions) or 1)
     text = (
         f"The judge's noise averaged {percent(typical)} of a win a decision, and accounts for about "
-        f"{share:.0%} of the costs. Only a cost beyond it is called a mistake."
+        f"{share:.0%} of the costs. A mistake must cost two to four times the noise."
     )
     return [textwrap.fill(text, WIDTH)]
 

@@ -61,6 +61,11 @@ def extend_tournament(
     with open_store(settings.db) as store, connect(settings) as make_executor:
 
         def amend(run: Tournament) -> None:
+            if run.live and folders:
+                raise UsageError(
+                    f"tournament {run.id} is a league's final, whose field is the members; "
+                    "name another run with --extend ID, or add a bot with --with"
+                )
             begun = rounds_begun(store, run.id)
             if rounds is not None and rounds < begun:
                 raise UsageError(

@@ -110,7 +110,7 @@ def run_tournament(
     members = live_field(settings) if live else []
     if seed is not None:
         is_class = any(Path(folder).resolve() != BOTS_FOLDER.resolve() for folder in folders)
-        _warn_about_seed(checked_seed(seed), deals, bool(live or against or is_class), settings)
+        _warn_about_seed(checked_seed(seed), deals, live or is_class, settings)
     with connect(settings) as make_executor:
         with open_finder(settings) as finder:
             field = _gather(finder, tournament, members, bots, folders, with_bots, as_list(gauntlet), against)

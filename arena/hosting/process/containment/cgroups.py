@@ -5,6 +5,7 @@ the arena rules on, and freezes a bot so that nothing wakes it. Without one, a b
 next look, and is stopped by a signal. The tests use version 2's freezing and version 1's `pids`.
 """
 
+import errno
 import os
 import signal
 import subprocess
@@ -67,9 +68,12 @@ class Cgroup:
             time.sleep(0.002)
 
     def _read(self, file: str) -> str:
-        with suppress(FileNotFoundError):
+        try:
             return (self.folder / file).read_text()
-        return ""
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENODEV):  # The second if it is removed meanwhile.
+                raise
+            return ""
 
     def _write(self, file: str, number: int) -> None:
         descriptor = os.open(f"{self.folder}/{file}", os.O_WRONLY)
