@@ -92,7 +92,8 @@ class DicyCards(Game):
             return f"throwing {len(action['dice'])} of the dice"
         if decision != "turn":
             return str(action["card"])
-        return "a skip" if action["do"] == "skip" else f"a {action['do']} with {action['card']}"
+        # The card that pays for a reroll would split one habit, such as scoring too soon, into many.
+        return f"a score with {action['card']}" if action["do"] == "score" else f"a {action['do']}"
 
     def describe_action(self, decision: str, action: Action, view: View) -> str:
         return presentation.describe_action(decision, action, view)

@@ -47,7 +47,7 @@ def test_a_habit_outweighs_one_large_mistake_and_leads_the_review(tmp_path):
 
     review = reviewed(tmp_path, "dicy-cards", skip, opinion, rounds=2)
     habit, once = review.groups
-    assert (habit.played, habit.better[:8], len(habit.decisions)) == ("a skip", "a reroll", len(turns) - 1)
+    assert (habit.played, habit.better, len(habit.decisions)) == ("a skip", "a reroll", len(turns) - 1)
     assert (habit.cost, once.cost) == pytest.approx((0.05 * (len(turns) - 1), 0.2))
     text = flat(bots_text(review, "", latest_only=True))
     told = (
