@@ -1,6 +1,7 @@
 """`arena dice-girls balance` and `arena dice-girls cards`."""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +11,7 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.console import Meter, say, show
 
-Format = Annotated[Literal["table", "json"], Option("--format", help="How to print.")]
+Format = Annotated[Literal["table", "json", "csv"], Option("--format", help="How to print.")]
 
 
 def balance(
@@ -33,15 +34,19 @@ def balance(
       arena dice-girls balance my-deck.toml --out balance.html
     """
     from arena.tools.decks.balance import measure_balance
-    from arena.tools.decks.output import balance_text
+    from arena.tools.decks.output import balance_text, card_lines
     from arena.tools.decks.page import balance_page
     from arena.tools.report.destination import check_destination, write_page
+    from arena.views.formats import write_csv
 
     if out:
         check_destination(out, flags.DB)
     with Meter() as meter:
         result = measure_balance(file, matches=matches, seed=seed, jobs=jobs, on_progress=meter.update)
-    show(json.dumps(asdict(result), indent=2) if output == "json" else balance_text(result))
+    if output == "csv":
+        write_csv(card_lines(result.cards), sys.stdout)
+    else:
+        show(json.dumps(asdict(result), indent=2) if output == "json" else balance_text(result))
     if out:
         write_page(out, balance_page(result, Path(file).name))
         say(f"Wrote {out}.")
@@ -59,8 +64,9 @@ def cards(
     Examples:
       arena dice-girls cards --bot mine --tournament last
     """
-    from arena.tools.decks.output import stored_text
+    from arena.tools.decks.output import card_lines, stored_text
     from arena.tools.decks.stored import read_cards
+    from arena.views.formats import write_csv
 
     with Meter() as meter:
         found = read_cards(db, bot, tournament, lambda count: meter.update(None, f"{count:,} matches read"))
@@ -70,6 +76,8 @@ def cards(
         say("There are no such matches of Dice Girls; `arena tournament --game dice-girls` plays some.")
     if output == "json":
         show(json.dumps({"cards": found.cards, "teams": found.teams}, indent=2))
+    elif output == "csv":
+        write_csv(card_lines(found.cards), sys.stdout)
     elif found.cards:
         show(stored_text(found))
 

@@ -186,7 +186,8 @@ def _parse_apart(lines: Sequence[str], name: str, mistakes: Mistakes) -> dict[st
             cards += [_UNREADABLE] * bool(number)
             continue
         if number:
-            cards.append(next(iter(table.values()))[0])
+            cards.append(table.pop(next(iter(table)))[0])
+            top |= table  # A stray section, such as [[ability]].
         else:
             top = table
     return top | {"card": cards}

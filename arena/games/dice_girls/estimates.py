@@ -15,6 +15,7 @@ _TYPICAL_ROLLS: tuple[Dice, ...] = ((), (3,), (2, 5), (2, 4, 5), (2, 3, 4, 5))
 _PIPS = (0, 1, 2, 3, 4, 5, 6)
 _REROLLED = tuple(AVERAGE_FACE - face for face in _PIPS)
 _SAMPLE_TABLES = 40
+_MOST_MOVES = 16  # Weighed for a MIX that moves dice: it is itself weighed for every choice that sets it off.
 _RUNAWAY_DICE = 40  # A seat. A sample ends there, so that a deck of endless chains is quick too.
 
 
@@ -79,6 +80,8 @@ def _best_use(stage: Stage, step: Step, source: int, follow: bool) -> tuple[floa
     if step.every:
         gain, handled = _best_end(stage, step, source, amount, targets, (), follow)
         return gain, None, handled
+    if step.destination and not follow and (ends := len(stage.places(step.destination, source))) > 1:
+        targets = targets[: max(1, _MOST_MOVES // ends)]
     (gain, handled), target = max(
         [(_best_end(stage, step, source, amount, (place,), (), follow), place) for place in targets]
     )

@@ -131,7 +131,9 @@ class _Run:
         holding = [best_trios(sparring, ranked, needs=card)[0] for card in cards]
         lacking = [best_trios(sparring, [plan for plan in ranked if card not in plan])[0] for card in cards]
         each = 2 * max(10, matches // len(cards))
-        teams = different([*trio, *ranked], BEST_TEAMS)
+        # Others were made only to try a card, which may be weak.
+        floor = min(map(sparring.lead, trio))
+        teams = different([*trio, *(plan for plan in ranked if sparring.lead(plan) >= floor)], BEST_TEAMS)
         calls = [(jobs.round_robin, seed, max(TEAMS, matches // 60), teams)]
         calls += [(jobs.duel, seed, max(20, matches // 4), trio, trio, None)]
         calls += [(jobs.duel, seed, each, holding[card], lacking[card], card) for card in cards]
@@ -144,7 +146,7 @@ class _Run:
                 **share("score", sums.score),
                 **share("acts", sums.acts),
                 "team": self._names(next(plan for plan in holding[card] if card in plan)),
-                "in_best": any(card in plan for plan in trio),
+                "in_best": any(card in plan for plan in teams),
             }
             for card, sums in zip(cards, duels, strict=True)
         ]

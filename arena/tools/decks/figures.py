@@ -3,9 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from math import sqrt
+from statistics import NormalDist
 from typing import Any
 
-from arena.ratings.intervals import Interval, share_with_interval, student_t
+from arena.ratings.intervals import Interval, Z, share_with_interval, student_t
 from arena.ratings.sums import DealSums
 
 Row = dict[str, Any]
@@ -31,6 +32,15 @@ class CardSums:
 def share(name: str, sums: DealSums) -> Row:
     value, interval = share_with_interval(sums) if sums.deals else (None, None)
     return {name: value, "interval" if name == "score" else f"{name}_interval": interval}
+
+
+def widened(row: Row, tests: int, name: str = "score") -> Interval:
+    """A share's interval, so wide that so many of them all hold 19 times in 20."""
+    if (value := row[name]) is None:
+        return 0, 1
+    stretch = NormalDist().inv_cdf(1 - 0.025 / tests) / Z
+    low, high = row["interval" if name == "score" else f"{name}_interval"]
+    return value - stretch * (value - low), value + stretch * (high - value)
 
 
 @dataclass

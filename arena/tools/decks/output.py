@@ -7,7 +7,7 @@ from arena.core.text import counted
 from arena.games.dice_girls import DiceGirls
 from arena.ratings.intervals import Interval
 from arena.tools.decks.balance import Balance
-from arena.tools.decks.figures import Row
+from arena.tools.decks.figures import Row, widened
 from arena.tools.decks.stored import StoredCards
 from arena.tools.decks.verdicts import POOR_ALONE
 from arena.views.text import grid, percent, span, wrapped
@@ -34,7 +34,7 @@ def balance_text(balance: Balance) -> str:
     ]
     parts += [wrapped(f"{row['name']}: {row['verdict']}. {row['reason']}") for row in remarkable(balance)]
     if balance.teams:
-        parts.append(_teams_grid("best teams, in order of play", balance.teams))
+        parts.append(_teams_grid("best teams, in order of play (* best line-up)", balance.teams))
     seats = ((v, percent(row["score"]), span(row["interval"]), edge(row)) for v, row in balance.seats.items())
     parts.append(grid(("variant", "first seat", "95% range", "edge"), seats, left=["variant", "edge"]))
     parts.append(
@@ -60,7 +60,7 @@ def headline(balance: Balance) -> str:
 
 
 def edge(seat: Row) -> str:
-    low, high = seat["interval"]
+    low, high = widened(seat, len(DiceGirls.info.variants))
     return "the first seat" if low > 0.5 else "the second seat" if high < 0.5 else "none shown"
 
 
@@ -93,6 +93,19 @@ def stored_text(found: StoredCards) -> str:
     return "\n\n".join(parts)
 
 
+def card_lines(cards: Sequence[Row]) -> list[Row]:
+    """For a spreadsheet: a line for each card in each variant, and a number in each cell."""
+    lines = []
+    for card in cards:
+        about: Row = {key: card[key] for key in ("name", "deck", "verdict") if key in card}
+        for variant in [variant for variant in DiceGirls.info.variants if variant in card]:
+            row = card[variant]
+            low, high = row["interval"] or (None, None)
+            figures = {"score": row["score"], "low": low, "high": high, "played": row.get("played")}
+            lines.append({**about, "variant": variant, "matches": row["matches"], **figures})
+    return lines
+
+
 def whole(share: float | None) -> str:
     return "-" if share is None else f"{share:.0%}"
 
@@ -112,7 +125,12 @@ def lead_span(interval: Interval | None) -> str:
 
 def _teams_grid(title: str, teams: Sequence[Row]) -> str:
     cells = (
-        (", ".join(row["cards"]), f"{row['sets']:,}", f"{row['lead']:+.1f}", lead_span(row["lead_interval"]))
+        (
+            ", ".join(row["cards"]) + " *" * row.get("in_best", False),
+            f"{row['sets']:,}",
+            f"{row['lead']:+.1f}",
+            lead_span(row["lead_interval"]),
+        )
         for row in teams
     )
     return grid((title, "sets", "pips a set", "95% range"), cells, left=[title])

@@ -5,11 +5,10 @@ were tested. So a deck whose cards are all within the limits gets a flag less th
 """
 
 from collections.abc import Mapping
-from statistics import NormalDist
+from functools import partial
 
 from arena.games.dice_girls import CardData
-from arena.ratings.intervals import Interval, Z
-from arena.tools.decks.figures import Row
+from arena.tools.decks.figures import Row, widened
 
 # A hand leaves its worst card out, so a card can cost its holder less than it can gain.
 WEAK, STRONG = 0.45, 0.60
@@ -23,17 +22,14 @@ _HOLDER = {"basic": "is dealt it in basic", "draft": "drafts it"}
 
 def verdict(card: CardData, figures: Mapping[str, Row], cards: int) -> tuple[str, str]:
     """`figures` is by variant, and `cards` is the size of the deck."""
-    stretch = NormalDist().inv_cdf(1 - 0.025 / (cards * len(figures))) / Z
-
-    def bounds(row: Row, name: str = "score") -> Interval:
-        if (value := row[name]) is None:
-            return 0, 1
-        low, high = row["interval" if name == "score" else f"{name}_interval"]
-        return value - stretch * (value - low), value + stretch * (high - value)
-
+    bounds = partial(widened, tests=cards * len(figures))
     dealt = {variant: figures[variant] for variant in _HOLDER}
     teams = figures.get("three-set")
-    strong = [_holder(variant, row) for variant, row in dealt.items() if bounds(row)[0] > STRONG]
+    # In a draft, the best card of a pack goes with its worst. So a poor card may score well there, and a good
+    # one badly, and only basic can tell which.
+    basic = dealt["basic"]
+    low, high = bounds(basic)
+    strong = [_holder(v, row) for v, row in dealt.items() if bounds(row)[0] > STRONG and low > 0.5]
     if teams and bounds(teams)[0] > STRONG_IN_TEAMS:
         strong.append(_in_teams(card, teams))
     if strong:
@@ -44,12 +40,10 @@ def verdict(card: CardData, figures: Mapping[str, Row], cards: int) -> tuple[str
         if never and sum([row["matches"] * (row.get("played", 1) or 0) for row in figures.values()]) >= 200:
             return "dead", "Its ability never did anything, in any variant."
 
-    played = max(bounds(row, "played")[1] for row in dealt.values())
-    poor = [_holder(variant, row) for variant, row in dealt.items() if bounds(row)[1] < WEAK]
+    played = max(bounds(row, name="played")[1] for row in dealt.values())
+    poor = [_holder("basic", basic)] if high < WEAK else []
     if played < SELDOM_PLAYED:
-        poor.append(
-            f"It is played from only {dealt['basic']['played']:.0%} of the hands that hold it in basic."
-        )
+        poor.append(f"It is played from {basic['played']:.0%} of the hands that hold it in basic.")
     if not poor:
         scores = ", ".join(
             f"{row['score']:.0%} in {v}" for v, row in figures.items() if row["score"] is not None

@@ -19,6 +19,8 @@ from .teams import find_lineups, team_odds
 TRIALS = 180  # For a move. A trial plays one set out.
 MOST_WORK = 6  # For a move, in times that of its trials.
 MOST_HEAVINESS = 5
+# CPU seconds that leave room within the default limits. The usual work takes under half of them.
+START_SECONDS, MOVE_SECONDS = 5.5, 0.6
 CHOICES_TRIED = 6
 WORLDS = 24
 # By the cards in hand, the work of each race between orders of play. The first cards have most to settle.
@@ -35,7 +37,7 @@ class Expert:
 
     def __init__(self, hello: Mapping[str, Any], effort: float = 1.0) -> None:
         self.game = game = DiceGirls(hello["variant"], hello["players"], hello["options"], hello["setup"])
-        self.planner = planner = Planner(game)
+        self.planner = planner = Planner(game, START_SECONDS)
         self.luck = Luck(Random(0), game.players)
         self.lineups = find_lineups(planner, effort) if game.variant == "three-set" else []
         self.teams: Sequence[Team] = self.lineups[0] if self.lineups else ()
@@ -44,6 +46,7 @@ class Expert:
             planner.allow_for([team.plan for team in self.teams])
         self.trials = int(TRIALS * effort * min(1.0, hello["move_time"]) / planner.heaviness)
         self._enough = inf
+        planner.allow(inf)
         self._own_luck, self._shortened = Luck(Random(1), game.players), cache(self._shorten)
 
     def choose(self, request: Request) -> Any:
@@ -56,12 +59,15 @@ class Expert:
         }
         self.planner.forget()  # So that the work is the same, whatever this process has played before.
         self._shortened.cache_clear()
+        self.planner.allow(MOVE_SECONDS)
         self._enough = self.planner.work + MOST_WORK * self.trials * self.planner.heaviness * SET_WORK
-        return decide[request.decision](request)
+        action = decide[request.decision](request)
+        self.planner.allow(inf)
+        return action
 
     def tired(self) -> bool:
         """Whether this position's chains have taken far more work than the deck's usual ones."""
-        return self.planner.work > self._enough
+        return self.planner.work > self._enough or self.planner.late
 
     def pick(self, request: Request) -> Any:
         """Any of the line-ups, its teams in any order, and any of their cards face up."""
@@ -94,6 +100,8 @@ class Expert:
         def meeting(ours: int, theirs: int, starts: bool) -> float:
             plan, total = self.own_plan(view["teams"][seat][ours]), 0.0
             for sample, teams in enumerate(guesses, start):
+                if self.planner.late:
+                    break
                 other = self.rival_plan(teams[theirs], (), sample, rng)
                 total += self.planner.meeting(plan, other, starts, self.luck.rewind(sample))
             return total / len(guesses)
@@ -172,6 +180,8 @@ class Expert:
         imagined = self.imagined_plans(request)
         usual = self.planner.choice(stage, imagined(0)[request.seat])
         actions = {(stage.place_of(action), action.get("die", 0)): action for action in request.legal}
+        if not self.trials and usual in actions:
+            return actions[usual]
         promising = sorted(actions, key=lambda choice: (choice != usual, -choice_gain(stage, choice)))
 
         def trial(choice: tuple[int, int], sample: int) -> float:
@@ -206,8 +216,9 @@ class Expert:
             return options[0]
 
         def lead(rest: Plan) -> float:
-            plan = (*played, *rest)
-            return sum([self.planner.alone(plan, n % 2 == 0, self._own_luck.rewind(n)) for n in range(BLOCK)])
+            plan, planner = (*played, *rest), self.planner
+            samples = (n for n in range(BLOCK) if not planner.late)
+            return sum([planner.alone(plan, n % 2 == 0, self._own_luck.rewind(n)) for n in samples])
 
         return max(options, key=lead)
 

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from itertools import count
 from random import Random
 
 import pytest
@@ -52,6 +53,14 @@ def test_expert_puts_cards_that_need_each_other_in_one_team_and_mixes_its_choice
 
     requests = (request_of(game, "team", state.view(0), state.pending()[0].legal, seed) for seed in range(40))
     assert len(Counter(expert(request)["team"] for request in requests)) > 1
+
+
+def test_a_machine_too_slow_for_any_trial_still_gets_a_whole_match(monkeypatch):
+    monkeypatch.setattr("arena.games.dice_girls.planning.planner.process_time", count(step=10).__next__)
+    game = game_with(card("Echo", 2, 'trigger = "MIX 3", effect = "add"'), variant="three-set")
+    expert = Expert(hello_of(game))
+    assert len(play_match(game, [expert.choose, at_random]).state.view(None)["results"]) == 3
+    assert expert.planner.work < 1_000  # It is over 100,000 with time enough.
 
 
 def test_the_mixture_of_teams_leans_to_a_good_meeting_and_is_even_in_a_cycle():

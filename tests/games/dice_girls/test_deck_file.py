@@ -308,3 +308,11 @@ def test_all_mistakes_are_reported_at_once_and_each_once():
             ("a", "`name`"),
         ),
     ]
+
+
+def test_a_slip_in_one_card_hides_no_stray_section_in_another():
+    text = deck_text("[[card]]\nname = Momo\n", card("Stray") + '[[ability]]\neffect = "add"\n')
+    with pytest.raises(
+        UsageError, match=r"(?s)2 mistakes.*not valid TOML.*`ability` is not a field of a deck"
+    ):
+        parse_deck(text, "deck.toml")

@@ -44,3 +44,13 @@ def test_a_search_repeats_whatever_was_played_before_and_needs_no_spare_cards_or
     assert search_teams(planner, 500) == search_teams(planner, 500)
     [lineup, *_] = search_teams(Planner(game_with(variant="three-set")), 0)
     assert sorted(card for plan, spare in lineup for card in (*plan, spare)) == list(range(18))
+
+
+def test_trials_are_cut_short_where_a_card_asks_endless_choices():
+    steps = [f'trigger = "MIX {n}", effect = "move", target = "any", to = "any"' for n in range(6)]
+    game = game_with(card("A loop", 2, *steps))
+    planner, plan = Planner(game), (0,) * 5
+    assert game.setup["deck"][0]["name"] == "A loop"
+    start = planner.work
+    planner.meeting(plan, plan, True, Luck(Random(0), 2))
+    assert 5_000 < planner.work - start < 20_000

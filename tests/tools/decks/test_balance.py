@@ -5,6 +5,7 @@ import pytest
 
 from arena.core import UsageError
 from arena.tools.decks.balance import measure_balance
+from arena.tools.decks.output import edge
 from arena.tools.decks.verdicts import verdict
 from tests.games.dice_girls.helpers import card
 
@@ -32,10 +33,11 @@ def test_each_kind_of_card_gets_its_verdict_and_names_stay_text(tmp_path, desk):
     cards = {row["name"]: row for row in found["cards"]}
     flagged = {name: row["verdict"] for name, row in cards.items() if row["verdict"] != "fair"}
     assert flagged == {HOSTILE: "strong", "Mute": "dead"}
-    assert "played from only" in cards["Dud"]["reason"]
+    assert "It is played from" in cards["Dud"]["reason"]
     assert cards["Fuse"]["reason"].startswith("It is poor alone, but good in a team")
     assert any({"Fuse", "Bomb"} <= set(team["cards"]) for team in found["teams"])
     assert HOSTILE in found["teams"][0]["cards"] and found["teams"][0]["lead_interval"][0] > 0
+    assert all(cards[name]["three-set"]["in_best"] for team in found["teams"] for name in team["cards"])
     assert list(found["seats"]) == ["basic", "draft", "three-set"]
     page = (desk.path / "page.html").read_text()
     assert escape(HOSTILE) in page and "<script" not in page
@@ -57,6 +59,14 @@ def test_a_small_deck_is_measured_without_three_set(tmp_path, desk):
     assert "left untouched" in desk.run("dice-girls", "balance", file, "--out", file, code=2).stderr
     with pytest.raises(UsageError, match="at least 100"):
         measure_balance(file, matches=0)
+
+
+def test_one_overwhelming_card_does_not_make_the_next_best_weak_in_a_draft(tmp_path):
+    twos = [card(f"Two {number}", 2) for number in range(5)]
+    file = deck_file(tmp_path, card("Big", 3, 'effect = "add", amount = 12'), *twos, plain=6)
+    cards = measure_balance(file, matches=1000, seed=1, jobs=1).cards
+    assert max(row["draft"]["score"] for row in cards if row["name"].startswith("Plain")) < 0.45
+    assert {row["name"]: row["verdict"] for row in cards if row["verdict"] != "fair"} == {"Big": "strong"}
 
 
 def figures(score, margin, played=0.8, **more):
@@ -86,3 +96,8 @@ def test_a_verdict_weighs_teams_and_the_number_of_cards(basic, teams, cards, wor
 def test_a_card_that_stays_in_the_hand_is_flagged_though_it_costs_its_holder_little(played, word):
     rows = dict.fromkeys(("basic", "draft"), figures(0.47, 0.03, played))
     assert verdict({"name": "X", "ability": []}, rows, 12)[0] == word
+
+
+def test_a_seats_edge_allows_for_three_variants():
+    found = [edge(figures(score, 0.03)) for score in (0.46, 0.467, 0.533, 0.54)]
+    assert found == ["the second seat", "none shown", "none shown", "the first seat"]

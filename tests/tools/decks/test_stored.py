@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -22,6 +23,11 @@ def test_cards_and_teams_add_up_to_the_stored_matches(desk):
     score = sum(1 + (lead > 0) - (lead < 0) for lead in leads) / 12
     assert [row["three-set"]["score"] for row in mine["cards"]] == [score] * 18
     assert sum(row["draft"]["matches"] for row in found()["cards"] if "draft" in row) == 4 * 12
+
+    lines = desk.run("dice-girls", "cards", "--bot", "greedy", "--tournament", 1, "--format", "csv").stdout
+    assert [(row["name"], float(row["score"])) for row in csv.DictReader(lines.splitlines())] == [
+        (row["name"], score) for row in mine["cards"]
+    ]
 
     shown = desk.run("dice-girls", "cards").stdout
     assert "dice-girls draft" in shown and "9 more teams" in shown

@@ -19,6 +19,7 @@ from arena.games.dice_girls.stage import Stage
 COPIES = CARDS_PLAYED - 1
 SEAT = 1  # It has no extra die, which would step over a MIX.
 LIGHTERS = 3
+OVERDRAFT = 1.5  # Of the budget. With very long chains, even one partner's trials must stop half way.
 
 
 class Idea(NamedTuple):
@@ -40,12 +41,14 @@ class Company:
         empty = Stage([*deck, *lit.values(), BLANK], players)
         after, after_lit, before = ([dict[int, float]() for _ in cards] for _ in range(3))
         for partner in rng.sample(cards, len(cards)):
-            if self.work > budget * SET_WORK:
+            if self.work > budget * SET_WORK or planner.late:
                 break
             copies, pure, mixed = [partner] * COPIES, empty.clone(), empty.clone()
             alone = self._lead(pure, copies, 0)
             self._lead(mixed, [BLANK.id, *copies[1:]], 1)
             for card in cards:
+                if self.work > OVERDRAFT * budget * SET_WORK or planner.late:
+                    break
                 gains = self._lead(pure.clone(), [card], 0), self._lead(mixed.clone(), [card], 1)
                 after[card][partner] = sum(gains) / 2
                 if card in lit:

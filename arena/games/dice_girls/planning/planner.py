@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from math import inf
 from random import Random
+from time import process_time
 
 from arena.core import Chance, RandomChance
 from arena.games.dice_girls.cards import CARDS_PLAYED
@@ -10,7 +12,7 @@ from arena.games.dice_girls.estimates import card_worths, choice_gain, play_gain
 from arena.games.dice_girls.game import DiceGirls
 from arena.games.dice_girls.planning.chains import Chains
 from arena.games.dice_girls.planning.luck import Luck
-from arena.games.dice_girls.planning.solitaire import choice_work, lead, play_blanks, play_work
+from arena.games.dice_girls.planning.solitaire import choice_work, cut_short, lead, play_blanks, play_work
 from arena.games.dice_girls.stage import Choice, Stage
 
 Plan = tuple[int, ...]  # Cards in the order in which a seat means to play them.
@@ -18,16 +20,21 @@ Plan = tuple[int, ...]  # Cards in the order in which a seat means to play them.
 SET_WORK = 70  # About that of a set for two with the built-in deck.
 SAMPLE_SETS = 8
 MOST_SAMPLE_WORK = 20_000
+MOST_CHAIN_WORK = 750  # For each seat at the table. The built-in deck's longest chains take a third of it.
 
 
 class Planner:
     """Knows roughly what each card is worth and when it does most, and makes the choices that abilities ask.
 
     `heaviness` is how many usual sets' work one set of this deck is, and at least 1.
+
+    Work is counted, so that results repeat. Where a deck or a machine is far slower than the count says,
+    a bot's limit comes first: after `seconds` of CPU time it is `late`, and all trials stop.
     """
 
-    def __init__(self, game: DiceGirls) -> None:
+    def __init__(self, game: DiceGirls, seconds: float = inf) -> None:
         self.game = game
+        self.allow(seconds)
         self.worths = card_worths(game.stage())
         self.lateness = [0.0] * len(self.worths)
         self._chains, self._work = Chains(game.stage().deck), 0
@@ -35,7 +42,7 @@ class Planner:
         chance, cards = RandomChance(rng), range(len(self.worths))
         while played < SAMPLE_SETS * CARDS_PLAYED * game.players and self.work < MOST_SAMPLE_WORK:
             stage = game.stage()
-            while not stage.over and self.work < MOST_SAMPLE_WORK:
+            while not stage.over and self.work < MOST_SAMPLE_WORK and not (played and self.late):
                 turn, seat = divmod(len(stage.cards), game.players)
                 for card in cards if seat == 1 else ():
                     self.lateness[card] += (turn - CARDS_PLAYED // 2) * play_gain(stage, card)
@@ -43,6 +50,8 @@ class Planner:
                 self.settle(stage, chance, [()] * game.players)
                 self._work += play_work(stage)
                 played += 1
+            if self.late:
+                break
         # The slope of a card's gain, in pips a turn.
         self.lateness = [total * game.players / (2 * played) for total in self.lateness]
         self.heaviness = max(1.0, self.work / played * CARDS_PLAYED * game.players / SET_WORK)
@@ -51,6 +60,13 @@ class Planner:
     def work(self) -> int:
         """All done so far. It grows as the time does, and is the same on every machine."""
         return self._work + self._chains.work
+
+    @property
+    def late(self) -> bool:
+        return process_time() > self._deadline
+
+    def allow(self, seconds: float) -> None:
+        self._deadline = process_time() + seconds
 
     def forget(self) -> None:
         """Choices stay the same, but their work no longer depends on what was played before."""
@@ -81,8 +97,11 @@ class Planner:
 
     def choice(self, stage: Stage, ahead: Sequence[int]) -> Choice:
         """The best of `stage.choices` for a chooser who means to play the cards `ahead`."""
-        choices = stage.choices
-        self._work += choice_work(stage)
+        choices, work = stage.choices, choice_work(stage)
+        if work > MOST_CHAIN_WORK * stage.players:
+            self._work += MOST_CHAIN_WORK * stage.players
+            return choices[0]
+        self._work += work
         prospects = self._chains.prospects(stage, ahead)
         if prospects is None:
             return max(choices, key=partial(choice_gain, stage))
@@ -92,8 +111,11 @@ class Planner:
 
     def settle(self, stage: Stage, chance: Chance, ahead: Sequence[Sequence[int]]) -> None:
         """Make the open choices. `ahead` has the cards that each seat still means to play."""
+        enough = self.work + MOST_CHAIN_WORK * stage.players
         while stage.choices:
             stage.choose(self.choice(stage, ahead[stage.chooser]), chance)
+            if stage.choices and (self.work > enough or self.late):
+                cut_short(stage)
 
     def play_out(self, stage: Stage, plans: Sequence[Plan], chance: Chance) -> None:
         """Play the set to its end on `stage`. `plans` has the cards that each seat is yet to play."""

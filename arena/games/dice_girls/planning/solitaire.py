@@ -11,6 +11,7 @@ from arena.games.dice_girls.stage import Choice, Stage
 BLANK = Card({"id": -1, "name": "", "attribute": "Cute", "icon": 3, "ability": [], "text": ""})
 BLANK.kind = -1  # It passes every filter on attribute and icon.
 BLANK_DICE = (2, 3, 5)
+MOST_CARD_WORK = 150  # For each seat at the table. Only a runaway chain gets there, and is then cut short.
 
 
 class EvenDice(RandomChance):
@@ -48,6 +49,11 @@ def play_blanks(stage: Stage, seat: int) -> None:
         stage.rolls.append(0)
 
 
+def cut_short(stage: Stage) -> None:
+    """Drop the rest of the card's chain. A deck may ask thousands of choices of one card."""
+    stage.choices, stage.queue = (), ()
+
+
 def play_work(stage: Stage) -> int:
     """The work of the card just played, in a unit that is about one choice weighed."""
     return 2 + len(stage.cards[-1].steps) + 3 * stage.fired + sum(map(len, stage.dice)) // 24
@@ -78,6 +84,9 @@ def _choose(stage: Stage, chance: Chance, favourite: int) -> int:
 
     work = 0
     while choices := stage.choices:
-        work += choice_work(stage)
-        stage.choose(max(choices, key=appeal), chance)
+        if (more := work + choice_work(stage)) > MOST_CARD_WORK * stage.players:
+            cut_short(stage)
+        else:
+            stage.choose(max(choices, key=appeal), chance)
+            work = more
     return work

@@ -36,7 +36,8 @@ class Sparring:
     @property
     def spent(self) -> float:
         """The share of the budget."""
-        return (self.planner.work - self._start) / self._budget
+        spent = (self.planner.work - self._start) / self._budget
+        return spent + 2 * OVERDRAFT if self.planner.late else spent
 
     def part(self, until: float, parts: float) -> float:
         """Where the first of so many equal parts of the work ends, if the last ends at `until`."""
