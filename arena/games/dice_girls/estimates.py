@@ -3,7 +3,7 @@
 They take rolls at their average, and follow a MIX that the move sets off but not the chain beyond it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from arena.core import RandomChance
@@ -51,15 +51,21 @@ def choice_gain(stage: Stage, choice: Choice, *, follow: bool = True) -> float:
     return _gain(stage, step, source, amount, targets, picked, place, follow)[0]
 
 
-def card_worths(empty: Stage, company: Sequence[int] = ()) -> list[float]:
-    """Each card's mean `play_gain` over sample tables, on which one's own cards come from `company`."""
+def card_worths(empty: Stage, company: Sequence[int] = (), tired: Callable[[], bool] = bool) -> list[float]:
+    """Each card's mean `play_gain` over sample tables, on which one's own cards come from `company`.
+
+    It makes do with fewer tables once it is `tired`.
+    """
     rng, totals, tables = Random(0), [0.0] * len(empty.deck), 0
     chance, everyone = RandomChance(rng), range(len(empty.deck))
     while tables < _SAMPLE_TABLES:
         stage, seat = empty.clone(), int(rng.random() * empty.players)
         while not stage.over and sum(map(len, stage.dice)) < _RUNAWAY_DICE * stage.players:
             if stage.turn == seat:
-                totals = [total + play_gain(stage, card) for card, total in enumerate(totals)]
+                gains = [play_gain(stage, card) for card in everyone if not (tables and tired())]
+                if len(gains) < len(totals):
+                    return [total / tables for total in totals]
+                totals = [total + gain for total, gain in zip(totals, gains, strict=True)]
                 tables += 1
             pool = company if company and stage.turn == seat else everyone
             stage.play(pool[int(rng.random() * len(pool))], chance)

@@ -35,7 +35,7 @@ class Planner:
     def __init__(self, game: DiceGirls, seconds: float = inf) -> None:
         self.game = game
         self.allow(seconds)
-        self.worths = card_worths(game.stage())
+        self.worths = card_worths(game.stage(), tired=lambda: self.late)
         self.lateness = [0.0] * len(self.worths)
         self._chains, self._work = Chains(game.stage().deck), 0
         rng, played = Random(0), 0
@@ -45,6 +45,8 @@ class Planner:
             while not stage.over and self.work < MOST_SAMPLE_WORK and not (played and self.late):
                 turn, seat = divmod(len(stage.cards), game.players)
                 for card in cards if seat == 1 else ():
+                    if self.late:
+                        break
                     self.lateness[card] += (turn - CARDS_PLAYED // 2) * play_gain(stage, card)
                 stage.play(rng.choice(cards), chance)
                 self.settle(stage, chance, [()] * game.players)
@@ -54,7 +56,8 @@ class Planner:
                 break
         # The slope of a card's gain, in pips a turn.
         self.lateness = [total * game.players / (2 * played) for total in self.lateness]
-        self.heaviness = max(1.0, self.work / played * CARDS_PLAYED * game.players / SET_WORK)
+        work = MOST_SAMPLE_WORK if self.late else self.work
+        self.heaviness = max(1.0, work / played * CARDS_PLAYED * game.players / SET_WORK)
 
     @property
     def work(self) -> int:
