@@ -46,11 +46,13 @@ def match(desk):
     return store_match(desk.db, "fika", {"ana": at_random, "=ben": at_random})
 
 
-def test_one_match_is_told_and_its_worst_mistake_opens(arena, match, tmp_path):
+def test_one_match_is_told_and_the_worst_of_its_costliest_group_opens(arena, match, tmp_path):
     judge = ("--judge", write_judge(tmp_path, noise=0.05))
     text = arena("review", match.id[:5], *judge).stdout
     found = json.loads(arena("review", match.id, *judge, "--format", "json").stdout)
-    worst = found["decisions"][0]
+    group = max(found["groups"], key=lambda each: each["cost"])
+    places = [reference.split(":", 1)[1] for reference in group["decisions"]]
+    worst = next(each for each in found["decisions"] if f"{each['seat']}:{each['request_id']}" in places)
     assert {"match", "seat", "bot", "request_id", "decision", "choice", "best", "cost", "noise"} < {*worst}
     assert {"bot", "version", "matches", "cost_per_match", "interval", "by_decision"} < {*found["bots"][0]}
     assert len(re.findall(r"^[01]:\d+ +\d+%", text, re.M)) == len(found["decisions"]) == match.decisions
