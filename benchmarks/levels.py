@@ -7,9 +7,10 @@ Exits with 1 if a level scores under a half, or sweeps.
 
 import argparse
 import sys
-from itertools import pairwise
+from itertools import pairwise, product
 from math import sqrt
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 from arena.sdk import play_match
 from benchmarks.judging.flags import games_flag, positive
@@ -23,19 +24,24 @@ DEALS = {
     Table("dice-girls", "basic"): 300,
     Table("dice-girls", "draft"): 200,
 }
-SWEEP = 0.95
+SWEEP = 95
 
 
-def duel(table: Table, upper: Choose, lower: Choose, deals: int) -> tuple[float, float]:
-    """The upper bot's score with each deal played from both seats, and twice its standard error."""
+class Mean(NamedTuple):
+    value: float
+    error: float  # Twice the standard error.
 
-    def share(deal: int, seat: int) -> float:
+
+def duel(table: Table, upper: Choose, lower: Choose, deals: int) -> tuple[Mean, Mean]:
+    """The upper bot's score in percent and its lead in points, with each deal played from both seats."""
+    scores, leads = [0.0] * deals, [0.0] * deals
+    for deal, seat in product(range(deals), (0, 1)):
         bots = [lower, upper] if seat else [upper, lower]
-        ranks = play_match(table.game, bots, variant=table.variant, seed="levels", round=deal).ranks
-        return (1 + ranks[1 - seat] - ranks[seat]) / 2
-
-    scores = [(share(deal, 0) + share(deal, 1)) / 2 for deal in range(deals)]
-    return fmean(scores), 2 * stdev(scores) / sqrt(deals)
+        played = play_match(table.game, bots, variant=table.variant, seed="levels", round=deal)
+        scores[deal] += 25 * (1 + played.ranks[1 - seat] - played.ranks[seat])
+        leads[deal] += (played.scores[seat] - played.scores[1 - seat]) / 2
+    score, lead = (Mean(fmean(each), 2 * stdev(each) / sqrt(deals)) for each in (scores, leads))
+    return score, lead
 
 
 def main() -> None:
@@ -51,8 +57,11 @@ def main() -> None:
             deals = max(2, round(usual * flags.scale))
             bots = [built_in("greedy", *table[:2]), *(strategy_for(table, level) for level in range(1, 6))]
             rungs = [duel(table, upper, lower, deals) for lower, upper in pairwise(bots)]
-            met &= all(0.5 < score < SWEEP for score, _ in rungs)
-            cells = " | ".join(f"{100 * score:.0f} ± {100 * error:.0f}" for score, error in rungs)
+            met &= all(50 < score.value < SWEEP for score, _ in rungs)
+            cells = " | ".join(
+                f"{score.value:.0f} ± {score.error:.0f} ({lead.value:+.1f} ± {lead.error:.1f})"
+                for score, lead in rungs
+            )
             print(f"| {table.game} {table.variant} | {2 * deals} | {cells} |", flush=True)
     sys.exit(not met)
 

@@ -12,10 +12,10 @@ WORK = (0.05, 0.075, 0.1, 0.25, 1.0)  # By level, the move time that its work is
 # By level, the chance to overlook any one action. benchmarks/levels.py measures the rungs that they make.
 OVERLOOKED = {
     "fika": (0.52, 0.36, 0.23, 0.1, 0),
-    "dicy-cards": (0.32, 0.26, 0.18, 0.1, 0),
+    "dicy-cards": (0.36, 0.27, 0.18, 0.09, 0),
     "three-set": (0.71, 0.55, 0.36, 0.17, 0),
-    "basic": (0.08, 0.07, 0.05, 0.03, 0),
-    "draft": (0.2, 0.16, 0.11, 0.06, 0),
+    "basic": (0, 0, 0, 0, 0),  # Work alone spans the little that lies above greedy.
+    "draft": (0.2, 0.17, 0.14, 0.1, 0),
 }
 
 

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -5,12 +6,12 @@ import pytest
 from arena.games.registry import make_table
 from arena.sdk import play_match, sample_request
 from benchmarks.judging.matches import Table, strategy_for
-from bots.expert.levels import at_level
+from bots.expert.levels import OVERLOOKED, WORK, at_level
 
 TABLES = [
     Table("fika", "standard"),
     *(Table("dicy-cards", variant, 3) for variant in ("A", "random")),
-    *(Table("dice-girls", variant) for variant in ("three-set", "basic", "draft")),
+    *(Table("dice-girls", variant) for variant in ("three-set", "draft")),
 ]
 
 
@@ -21,6 +22,13 @@ def test_work_follows_the_level_and_shrinks_only_to_fit_the_move_time(level, all
     told = []
     at_level(told.append, make_table("fika", move_time=allowed).hello(), level)
     assert [hello["move_time"] for hello in told] == [used]
+
+
+@pytest.mark.parametrize("overlooked", OVERLOOKED.values(), ids=OVERLOOKED)
+def test_each_level_works_more_and_overlooks_no_more_than_the_one_below(overlooked):
+    for (work, missed), (more_work, still_missed) in pairwise(zip(WORK, overlooked, strict=True)):
+        assert (work < more_work, missed >= still_missed) == (True, True)
+    assert overlooked[-1] == 0
 
 
 def test_each_level_overlooks_fewer_moves_than_the_one_below():
@@ -42,7 +50,8 @@ def test_the_lowest_level_chooses_among_the_moves_that_it_sees(table):
 
     def watched(request):
         offered, choice = len(request.legal), choose(request)
-        assert request.index_of(choice) in map(request.index_of, request.legal)
+        if choice != {"do": "skip"}:  # Dicy Cards' last resort is never overlooked.
+            assert request.index_of(choice) in map(request.index_of, request.legal)
         overlooked.append(len(request.legal) < offered)
         return choice
 
