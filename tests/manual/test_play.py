@@ -22,7 +22,7 @@ def play_out(desk, server, wanted=None):
 
 
 def test_a_person_plays_and_then_designs_a_card_and_plays_with_it(desk):
-    guide = Guide(desk, PAGE, {"--matches 1000": "--matches 100", "--rounds 100": "--rounds 1"})
+    guide = Guide(desk, PAGE, {"--matches 1000": "--matches 100", "--rounds 100": "--rounds 12"})
     first = play_out(desk, guide.follow("arena play"), wish("dice-girls", "basic", "random"))
     assert first.bots == ["Human", "random"]
     guide.typed = "?\nt\n1\nundo\nq\n"
