@@ -35,4 +35,6 @@ def test_a_person_plays_and_then_designs_a_card_and_plays_with_it(desk):
     second = play_out(desk, guide.follow("arena play"))
     assert (second.bots, second.table.variant) == (["Human", "expert:level=2"], "basic")
     assert "Momo" in [each["name"] for each in second.table.setup["deck"]]
-    assert "Momo" in guide.follow().stdout
+    fared = guide.follow().stdout
+    assert "Momo" in fared
+    assert "deck=my-deck.toml" in fared

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, floor
 
-from arena.core.text import counted
+from arena.core.text import counted, printable
 from arena.games.dice_girls import DiceGirls
 from arena.ratings.intervals import Interval
 from arena.tools.decks.balance import Balance
@@ -84,7 +84,7 @@ def stored_text(found: StoredCards) -> str:
             ]
             if cells:
                 table = grid(("card", "held", "played", "score", "95% range"), cells, left=["card"])
-                parts.append(f"dice-girls {variant}, deck={deck}\n{table}")
+                parts.append(f"dice-girls {variant}, deck={printable(found.shown[deck])}\n{table}")
             teams = [row for row in found.teams if row["deck"] == deck and variant == "three-set"]
             if teams:
                 parts.append(_teams_grid("team, in its usual order (the spare last)", teams[:MOST_TEAMS]))

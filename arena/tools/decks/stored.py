@@ -23,6 +23,7 @@ class StoredCards(NamedTuple):
     cards: list[Row]
     teams: list[Row]
     forfeits: int
+    shown: Mapping[str, str]  # What people call each deck, by its hash.
 
 
 @dataclass
@@ -62,7 +63,8 @@ def read_cards(
             if count % 100 == 0:
                 on_progress(count)
     cards = [row for deck in decks.values() for row in deck.card_rows()]
-    return StoredCards(cards, [row for deck in decks.values() for row in deck.team_rows()], forfeits)
+    shown = {table.options["deck"]: table.shown.get("deck", table.options["deck"]) for table in tables}
+    return StoredCards(cards, [row for deck in decks.values() for row in deck.team_rows()], forfeits, shown)
 
 
 class _Deck:
