@@ -142,6 +142,9 @@ class Sitting:
 
     def _update(self, fields: Json) -> None:
         self._state |= {**fields, "revision": self._state["revision"] + 1}
+        self.wake_pages()
+
+    def wake_pages(self) -> None:
         self._changed.set()
         self._changed = trio.Event()
 
@@ -176,6 +179,7 @@ class Sittings:
         self._starts[player] = [*starts, now]
         if last:
             last.end("You have started another match.")
+            last.wake_pages()  # A match that was over already has no news for them.
         self._by_player[player] = sitting = Sitting(order)
         self._nursery.start_soon(self._play, player, sitting)
         return sitting
