@@ -43,12 +43,15 @@ def install():
 
 def _fork_on_request(line):
     """Workers keep the command's stderr open, so one that outlives it holds up the test."""
+    folder = Path.cwd()
+    os.chdir("/")  # It ends just after the command, and is no survivor of the desk's.
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     while (request := socket.recv_fds(line, 1, 2))[0]:
         kind, pipes = request[:2]
         if not (pid := os.fork()):
             line.close()
+            os.chdir(folder)
             _work(MAINS[kind], pipes)
         for pipe in pipes:
             os.close(pipe)

@@ -267,6 +267,14 @@ class Desk:
         """Live processes that descend from this desk's commands."""
         return [each for each in psutil.process_iter() if each not in _STRANGERS and self._owns(each)]
 
+    def python_bots(self):
+        """Those of the survivors. One may end as it is looked at."""
+        found = []
+        for process in self.survivors():
+            with suppress(psutil.Error):
+                found += [process] if "launcher.py" in " ".join(process.cmdline()) else []
+        return found
+
     def _owns(self, process):
         """A confined one has no marker, but its private folder is its cwd or one of its mounts."""
         mounts = Path(f"/proc/{process.pid}/mountinfo")

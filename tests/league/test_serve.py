@@ -43,7 +43,7 @@ def test_saved_bots_play_until_the_table_rests_and_a_restart_goes_on(desk):
     assert first["mine"][:6] in page and server.versions()["mine"][:6] in page
     work = desk.db.with_name("arena.db-work")
     wait_until(lambda: sorted(path.name for path in work.glob("*/*/*.py")) == ["low.py", "mine.py"])
-    wait_until(lambda: not any("launcher" in " ".join(each.cmdline()) for each in desk.survivors()))
+    wait_until(lambda: not desk.python_bots())
 
     assert arena.resume_tournament(db=desk.db) is None
     for attempt in (arena.read_marks, lambda db: arena.extend_tournament("last", rounds=5, db=db)):

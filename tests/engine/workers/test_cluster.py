@@ -77,9 +77,6 @@ class Farm(Desk):
         self.staff.pop().kill()
         wait_until(lambda: removals() > before)
 
-    def bots(self):
-        return [process for process in self.survivors() if "launcher.py" in " ".join(process.cmdline())]
-
 
 @pytest.fixture(scope="module")
 def farm(tmp_path_factory):
@@ -179,19 +176,19 @@ def test_workers_die_and_join_and_ctrl_c_leaves_no_bot(desk, staffed, gate):
     process.send_signal(signal.SIGINT)
     assert f"arena resume --tournament 1 --cluster {staffed.address}" in process.communicate()[1]
     assert process.returncode == 130
-    wait_until(lambda: not staffed.bots())
+    wait_until(lambda: not staffed.python_bots())
 
     process = desk.start("resume", "--cluster", staffed.address)
     wait_until(lambda: ever_held() == 5)
     process.kill()
-    wait_until(lambda: not staffed.bots())
+    wait_until(lambda: not staffed.python_bots())
 
     gate.open()
     desk.run("resume", "--cluster", staffed.address)
     desk.run(*run, "--db", "local.db", "--jobs", 1)
     assert results(desk, desk.db) == results(desk, "local.db")
     assert len(desk.export()) == 6
-    assert not staffed.bots()
+    assert not staffed.python_bots()
 
 
 def test_a_worker_without_a_bots_runtime_costs_the_bot_nothing(desk, staffed):
