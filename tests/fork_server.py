@@ -25,6 +25,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME", "LD_")  # By the interpreter, or as arena is imported.
+USUAL_PATH = os.environ["PATH"]
+LANDLOCK_PATH = f"{Path(__file__).parent / 'hosting/sandbox/refusing'}{os.pathsep}{USUAL_PATH}"
 _NOT_PRELOADED = ("arena.rl", "kit_path", "starters")  # Importing them does something.
 _LARGE = ("numpy", "pandas", "scipy", "distributed", "starlette", "hypercorn")  # Few commands need them.
 
@@ -32,8 +34,8 @@ _LARGE = ("numpy", "pandas", "scipy", "distributed", "starlette", "hypercorn")  
 class Fork:
     """As much of `subprocess.Popen` as the tests use. Of `READ_AT_START`, only PYTHONPATH may vary."""
 
-    def __init__(self, arguments, folder, environment, stderr=None):
-        """`stderr` is a file to write in, in place of a pipe."""
+    def __init__(self, arguments, folder, environment, stderr=None, before=""):
+        """`stderr` is a file to write in, in place of a pipe. The code `before` runs first."""
         (its_stdin, stdin), (stdout, its_stdout) = os.pipe(), os.pipe()
         ours, its_stderr = (None, os.dup(stderr.fileno())) if stderr else os.pipe()
         self.args, self.returncode = arguments, None
@@ -42,10 +44,8 @@ class Fork:
             os.fdopen(stdout),
             ours and os.fdopen(ours),
         )
-        # With no more than these, the server is no desk's process.
-        own = {name: value for name, value in environment.items() if name.startswith(READ_AT_START)}
-        self._server = _server(frozenset(item for item in own.items() if item[0] != "PYTHONPATH"))
-        self.pid = self._server.ask((arguments, folder, environment), [its_stdin, its_stdout, its_stderr])
+        self._server, pipes = server_for(environment), [its_stdin, its_stdout, its_stderr]
+        self.pid = self._server.ask((arguments, folder, environment, before), pipes)
 
     def poll(self):
         if self.returncode is None:
@@ -106,7 +106,10 @@ class _Server:
             raise RuntimeError(f"arena does not load:\n{self._process.communicate()[1].decode()}")
 
     def ask(self, request, pipes=()):
-        """For a command with its pipes, its process's id. For that id, its exit code or None."""
+        """For a command with its pipes, its process's id. For that id, its exit code or None.
+
+        A command whose arguments are None is a worker.
+        """
         with self._lock:
             socket.send_fds(self._socket, [b"."], pipes)
             for descriptor in pipes:
@@ -120,6 +123,12 @@ class _Server:
 
 
 _server = cache(_Server)
+
+
+def server_for(environment):
+    own = {name: value for name, value in environment.items() if name.startswith(READ_AT_START)}
+    own.pop("PYTHONPATH", None)  # With no more than these, the server is no desk's process.
+    return _server(frozenset(own.items()) | {("PATH", USUAL_PATH)})
 
 
 def _write(pipe, text):
@@ -141,22 +150,33 @@ def _preload(name):
 
 def _warm_up():
     """What each command would work out anew, and would find the same."""
+    from rich.console import Console
+    from rich.table import Table
     from typer.main import get_command
 
     from arena.cli import app
     from arena.games import registry
+    from arena.hosting.finding.folders import built_in
+    from arena.hosting.process.containment.cgroups import new_cgroup
     from arena.hosting.sandbox.choice import mechanism
+    from arena.hosting.sandbox.policy import Sandbox
     from arena.store.database import empty_database
     from arena.tools.report.page import environment
 
     for name, command in get_command(app).commands.items():
-        command.make_context(name, [], resilient_parsing=True)  # typer loads its parsers only now.
+        command.make_context(name, ["--db", "x"], resilient_parsing=True)  # typer loads its parsers only now.
     for game in registry.game_names():
         registry.open_game(registry.make_table(game))
     for template in environment().list_templates():
         environment().get_template(template)
     empty_database()
-    mechanism()
+    for os.environ["PATH"] in (LANDLOCK_PATH, USUAL_PATH):
+        mechanism()
+    built_in()
+    if cgroup := new_cgroup(f"warm-{os.getpid()}", for_caps=True):
+        cgroup.remove()
+    Sandbox().policy(mechanism())
+    Console(file=io.StringIO()).print(Table("a"))
 
 
 def _module_at(path):
@@ -205,7 +225,7 @@ def _main():
     _warm_up()
     workers = _module_at(Path(__file__).with_name("forked_workers.py"))
     gc.freeze()
-    pipes, arguments, folder, environment = _serve(int(sys.argv[1]))
+    pipes, arguments, folder, environment, before = _serve(int(sys.argv[1]))
     for number, pipe in enumerate(pipes):
         os.dup2(pipe, number)
         os.close(pipe)
@@ -216,6 +236,9 @@ def _main():
     if plugins := environment.get("PYTHONPATH"):
         sys.path[:0] = plugins.split(os.pathsep)
         import_module("arena.games.registry")._entry_points().update(_games_in(plugins))
+    exec(before, {name: import_module(name) for name in ("os", "resource", "signal")})
+    if arguments is None:
+        workers.work(b"w")
     if sys.platform == "linux":
         workers.install()
     sys.argv[:] = ["arena", *arguments]

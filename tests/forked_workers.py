@@ -1,6 +1,7 @@
 """Gives a forked command workers and sittings that are forks too, since importing is most of their life.
 
 Each is a process of its own, with the command's environment, and runs its own module's `main`.
+This needs Linux.
 """
 
 import os
@@ -18,10 +19,11 @@ from arena.engine.workers import local, worker
 from arena.tools.play.web import process, sittings
 
 MAINS = {b"w": worker.main, b"s": process.main}
+NAME = "forked-worker"  # As the system lists it.
 
 
 def install():
-    """In the command, before it has threads. It needs Linux."""
+    """In the command, before it has threads."""
     ours, theirs = socket.socketpair()
     if not os.fork():
         ours.close()
@@ -29,22 +31,27 @@ def install():
     theirs.close()
     lock = threading.Lock()
 
-    async def start(kind):
-        (its_stdin, stdin), (stdout, its_stdout) = os.pipe(), os.pipe()
+    def fork(kind, pipes):
         with lock:
-            socket.send_fds(ours, [kind], [its_stdin, its_stdout])
-            pid = int(ours.recv(16))
-        for descriptor in (its_stdin, its_stdout):
-            os.close(descriptor)
-        return _Worker(pid, stdin, stdout)
+            socket.send_fds(ours, [kind], pipes)
+            for pipe in pipes:
+                os.close(pipe)
+            return int(ours.recv(16))
 
-    local._start_worker, sittings._start_process = (partial(start, kind) for kind in MAINS)
+    local._start_worker, sittings._start_process = (partial(start, partial(fork, kind)) for kind in MAINS)
+
+
+async def start(fork):
+    """`fork` takes over the descriptors of a worker's stdin and stdout, and returns its id."""
+    (its_stdin, stdin), (stdout, its_stdout) = os.pipe(), os.pipe()
+    return _Worker(fork([its_stdin, its_stdout]), stdin, stdout)
 
 
 def _fork_on_request(line):
     """Workers keep the command's stderr open, so one that outlives it holds up the test."""
     folder = Path.cwd()
     os.chdir("/")  # It ends just after the command, and is no survivor of the desk's.
+    os.setsid()
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     while (request := socket.recv_fds(line, 1, 2))[0]:
@@ -52,20 +59,21 @@ def _fork_on_request(line):
         if not (pid := os.fork()):
             line.close()
             os.chdir(folder)
-            _work(MAINS[kind], pipes)
+            for number, pipe in enumerate(pipes):
+                os.dup2(pipe, number)
+                os.close(pipe)
+            work(kind)
         for pipe in pipes:
             os.close(pipe)
         line.send(b"%d" % pid)
     os._exit(0)
 
 
-def _work(main, pipes):
+def work(kind):
     try:
         os.setsid()
-        for number, pipe in enumerate(pipes):
-            os.dup2(pipe, number)
-            os.close(pipe)
-        main()
+        Path("/proc/self/comm").write_text(NAME)
+        MAINS[kind]()
         os._exit(0)
     except BaseException:
         traceback.print_exc()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -19,11 +20,11 @@ import pytest
 
 import arena
 from arena.core.identity import Deal
-from arena.engine.workers import worker
+from arena.engine.workers import local, worker
 from arena.hosting.sandbox import choice
 from arena.hosting.scratch import remove_tree
 from arena.records.seeds import match_seed, run_seed
-from tests import fork_server
+from tests import fork_server, forked_workers
 
 ROOT = Path(__file__).resolve().parents[1]
 ARENA = [sys.executable, "-m", "arena"]
@@ -31,7 +32,8 @@ MARKER = "ARENA_TEST_FOLDER"
 _STRANGERS = frozenset(psutil.process_iter())  # They were there before any desk.
 
 _BOT = """\
-import json, os, random, sys, time
+import os, sys, time
+{plumbing}
 {top}
 for line in sys.stdin:
     message = json.loads(line)
@@ -50,6 +52,18 @@ for line in sys.stdin:
         pass
 {end}
 """
+
+# They give the same results. Importing the real ones would add half to the time that a bot takes to start.
+_STAND_INS = """\
+class json:
+    def loads(line): return eval(line, {"true": True, "false": False, "null": None})
+    def dumps(reply): return repr(reply).replace("'", '"')
+import _random
+class random(_random.Random):
+    def randrange(self, stop):
+        while (drawn := self.getrandbits(stop.bit_length())) >= stop: pass
+        return drawn
+random = random()"""
 
 _WAIT = """
 try:
@@ -82,7 +96,9 @@ def bot_source(*, top="", hello="", start="", act="", end="", salt=0):
     """A bot that plays at random and repeats. Each piece of code runs at that message, before any reply."""
     pieces = {"hello": hello, "start": start, "act": act, "end": end}
     indented = {name: textwrap.indent(textwrap.dedent(code), " " * 8) for name, code in pieces.items()}
-    return _BOT.format(top=textwrap.dedent(top), salt=salt, **indented)
+    is_plain = not re.search(r"\b(json|random|ready|choice)\b", top + hello + start + act + end)
+    plumbing = _STAND_INS if is_plain else "import json, random"
+    return _BOT.format(plumbing=plumbing, top=textwrap.dedent(top), salt=salt, **indented)
 
 
 def noting(note):
@@ -91,8 +107,8 @@ def noting(note):
 
 
 @cache
-def _works(mechanism):
-    is_there = mechanism == "landlock" or shutil.which("bwrap")
+def works(mechanism):
+    is_there = mechanism == "landlock" or shutil.which("bwrap", path=fork_server.USUAL_PATH)
     return sys.platform == "linux" and is_there and choice.works(mechanism)
 
 
@@ -101,7 +117,7 @@ def needs(program):
     if program == "sandbox":
         return pytest.mark.skipif(not choice.can_confine(), reason="needs a means to confine")
     if program in ("bubblewrap", "landlock"):
-        return pytest.mark.skipif(not _works(program), reason=f"needs {program}")
+        return pytest.mark.skipif(not works(program), reason=f"needs {program}")
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
 
 
@@ -114,6 +130,26 @@ os.environ.pop("PYTHONUNBUFFERED", None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Compiling arena anew adds to every process.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # sqlite-utils imports numpy, whose idle threads spin.
 _USUAL_START_UP = _start_up_of(os.environ)
+
+
+def fork_own_workers():
+    """Those of runs in this process, where the environment allows it."""
+    start_afresh = local._start_worker
+
+    def fork(pipes):
+        request = None, Path.cwd(), dict(os.environ), ""
+        return fork_server.server_for(os.environ).ask(request, [*pipes, os.dup(2)])
+
+    async def start():
+        is_usual = _start_up_of(os.environ) == _USUAL_START_UP and sys.platform == "linux"
+        return await (forked_workers.start(fork) if is_usual else start_afresh())
+
+    local._start_worker = start
+
+
+def limit(name, amount):
+    """For `Desk.start`'s `before`."""
+    return f"resource.setrlimit(resource.RLIMIT_{name}, ({amount}, {amount}))"
 
 
 def flat(text):
@@ -182,14 +218,18 @@ class Desk:
         """Write bots/NAME.py, or `name` itself if it ends in .py."""
         return self.write(name if name.endswith(".py") else f"bots/{name}.py", bot_source(**code))
 
-    def start(self, *arguments, env=None, fresh=False, **popen):
-        """In a fork, unless `fresh`, `popen` or the environment calls for a new interpreter."""
+    def start(self, *arguments, env=None, fresh=False, before="", **popen):
+        """In a fork, unless `fresh`, `popen` or the environment calls for a new interpreter.
+
+        The code `before` first sets the fork's session or limits.
+        """
         words, environment = list(map(str, arguments)), {**self.env, **(env or {})}
         usual = (_USUAL_START_UP, _USUAL_START_UP | {"PYTHONPATH": str(self.path / "plugin")})
         is_plain = all(name == "stderr" and hasattr(value, "name") for name, value in popen.items())
         if is_plain and not fresh and _start_up_of(environment) in usual:
-            process = fork_server.Fork(words, self.path, environment, **popen)
+            process = fork_server.Fork(words, self.path, environment, before=before, **popen)
         else:
+            assert not before
             pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
             process = subprocess.Popen(
                 [*ARENA, *words], cwd=self.path, env=environment, text=True, **{**pipes, **popen}
@@ -288,11 +328,12 @@ class Desk:
         return environment.get(MARKER) == str(self.path) or any(at in sign for at in places for sign in signs)
 
     def workers(self):
-        """Of a `fresh` start. There must be one, or a test that kills them would pass by killing nothing."""
+        """There must be one, or a test that kills them would pass by killing nothing."""
         found = []
         for process in self.survivors():
             with suppress(psutil.Error):
-                found += [process] if process.cmdline()[1:] == list(worker.COMMAND[1:]) else []
+                is_fresh = process.cmdline()[1:] == list(worker.COMMAND[1:])
+                found += [process] if is_fresh or process.name() == forked_workers.NAME else []
         assert found, "no worker is running"
         return found
 

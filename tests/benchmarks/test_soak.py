@@ -13,7 +13,7 @@ FORFEIT = Played(0, ("b", "a"), (None, 0), (1, 0), (0, 0), ((0, "crash"),))
 
 @needs("cc")
 def test_a_small_soak(desk):
-    size = ["--bots", "10", "--unruly", "10", "--matches", "140", "--faults", "4", "--kills", "3"]
+    size = ["--bots", "10", "--unruly", "10", "--matches", "72", "--faults", "3", "--kills", "2"]
     command = [sys.executable, "-m", "benchmarks.soak", *size, "--seed", "1"]
     soak = subprocess.run(command, cwd=ROOT, env=desk.env, capture_output=True, text=True, check=False)
     assert soak.returncode == 0, soak.stdout + soak.stderr

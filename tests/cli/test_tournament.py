@@ -5,7 +5,6 @@ import io
 import json
 import os
 import pty
-import subprocess
 from collections import Counter
 
 import pytest
@@ -64,10 +63,11 @@ def test_runs_accumulate_and_no_match_is_played_twice(desk):
 
 
 def test_an_edited_bot_starts_afresh(desk):
-    desk.bot("mine")
-    desk.run(*FIKA, "--rounds", 2)
-    desk.bot("mine", salt=1)
-    assert "mine has changed" in desk.run(*FIKA, "--rounds", 1, "--gauntlet", "mine").stderr
+    for name in ("mine", "one", "two"):
+        shell_bot(desk, name)
+    desk.play(rounds=2)
+    shell_bot(desk, "mine", salt=1)
+    assert "mine has changed" in desk.play("--seed", 2, "--gauntlet", "mine").stderr
     assert all("mine" in match["bots"] for match in desk.export("--tournament", "last"))
     assert [row["matches"] for row in desk.ratings() if row["bot"] == "mine"] == [4]
     assert sorted(row["matches"] for row in desk.ratings("--all-versions") if row["bot"] == "mine") == [4, 8]
@@ -104,8 +104,12 @@ def test_results_outlive_a_deck_file(desk):
 def test_names_stay_text_and_tables_fit_80_columns(desk):
     names = ["=SUM(A1)", "[red]<b>x|y", "とても長い名前" * 6]
     for salt, name in enumerate(names):
-        desk.bot(name, salt=salt)
-    shown = desk.run(*FIKA, "--rounds", 1).stdout + desk.run("ratings").stdout + desk.run("matches").stdout
+        shell_bot(desk, name, salt=salt)
+    shown = (
+        desk.play("--with", "random", "--with", "greedy").stdout
+        + desk.run("ratings").stdout
+        + desk.run("matches").stdout
+    )
     assert max(map(cell_len, shown.splitlines())) <= 80
     assert "[red]<b>x|y" in shown
     rows = list(csv.DictReader(io.StringIO(desk.run("ratings", "--format", "csv").stdout)))
@@ -119,10 +123,8 @@ def test_names_stay_text_and_tables_fit_80_columns(desk):
 
 def test_a_terminal_gets_a_progress_bar(desk):
     ours, theirs = pty.openpty()
-    process = desk.start(
-        *FIKA, "--rounds", 5, stderr=theirs, stdout=subprocess.DEVNULL, env={"TERM": "xterm"}
-    )
-    os.close(theirs)
+    with os.fdopen(theirs, "w") as its_terminal:
+        process = desk.start(*FIKA, "--rounds", 5, stderr=its_terminal, env={"TERM": "xterm"})
     drawn = b""
     with os.fdopen(ours, "rb", 0) as terminal:
         try:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support import Desk, bot_source, flat
+from tests.tools.shell_bots import shell_bot
 
 SPLIT_REPLY = """
 reply = json.dumps({"id": message["id"], "choice": choice}).encode()
@@ -38,7 +39,7 @@ AT_SECOND_MOVE = {
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     with Desk(tmp_path_factory.mktemp("beginners")) as desk:
-        desk.bot("steady")
+        shell_bot(desk, "steady")
         for name, code in HARMLESS.items():
             desk.bot(name, **code)
         for name, (code, _, _) in AT_SECOND_MOVE.items():

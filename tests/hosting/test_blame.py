@@ -59,12 +59,16 @@ sys.stdin = iter(lines.get, "")
 """
 
 
-@pytest.mark.parametrize(("top", "starts"), [("", 2), (EAGER_READER, 3)], ids=["plain", "reads-ahead"])
-def test_work_after_the_end_is_not_the_next_matchs(tmp_path, top, starts):
-    learner = {"top": top, "end": "time.sleep(0.9)", "act": "time.sleep(0.7 * (message['id'] == 1))"}
-    with Bench(tmp_path, learner, {}, move_time=1.4) as table:
-        assert table.play(2) == []
-        assert table.host.starts == starts
+def test_work_after_the_end_is_not_the_next_matchs(tmp_path):
+    learner = {"end": "time.sleep(1)", "start": "matches += 1", "top": "matches = 0"}
+    learner["act"] = "time.sleep(1.2 * (message['id'] == 1 < matches))"
+    with Bench(tmp_path, learner, {}, move_time=2) as table:
+        assert (table.play(2), table.host.starts) == ([], 2)
+
+
+def test_a_bot_that_reads_ahead_as_it_works_after_the_end_is_asked_again_in_a_new_process(tmp_path):
+    with Bench(tmp_path, {"top": EAGER_READER, "end": "time.sleep(600)"}, {}, move_time=1) as table:
+        assert (table.play(2), table.host.starts) == ([], 3)
 
 
 @pytest.mark.parametrize("command", [f"{HOARD} &", f"setsid {HOARD} &"], ids=["plain", "own-session"])

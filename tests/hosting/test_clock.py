@@ -6,12 +6,13 @@ import time
 import psutil
 
 from tests.support import needs, wait_until
+from tests.tools.shell_bots import shell_bot
 
 LIMIT = 1.0
 
 
 def test_silence_is_a_timeout_at_the_deadline(desk):
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.bot("sleeper", act="time.sleep(600)")
     desk.bot("deaf", top="""input(); print('{"type":"ready"}'); os.close(0); time.sleep(600)""")
     desk.bot("frozen", act="os.kill(os.getpid(), 19)")
@@ -45,7 +46,7 @@ def test_a_late_reply_is_never_taken_for_the_next_move(desk):
         sys.stdin.readline()
         choice = 99
     """
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.bot("late", act=late)
     desk.play("--move-time", LIMIT, "--trust", "late", rounds=3)  # So that its file outlasts its process.
     assert [fault.kind for fault in desk.faults("late")] == ["timeout"]
@@ -64,21 +65,21 @@ UNFLUSHED = r'int main(void) { puts("{\"type\":\"ready\"}"); while (getchar() !=
 
 
 def test_start_up_has_its_own_limit_also_after_a_restart(desk):
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.bot("heavy", top=f"time.sleep({1.5 * LIMIT})", act="if message['id'] == 2: sys.exit(3)")
     desk.play("--move-time", LIMIT, rounds=2)
     assert [(fault.kind, fault.request_id) for fault in desk.faults("heavy")] == [("crash", 2)] * 4
 
 
 def test_work_after_the_end_of_a_match_is_not_charged_to_the_next(desk):
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.bot("learner", end="time.sleep(600)")
     desk.play("--move-time", LIMIT, rounds=2)
     assert (desk.stored(), desk.faults("learner")) == (4, [])
 
 
 def test_a_pause_with_a_reply_on_its_way_is_no_forfeit(desk, gate):
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.bot("patient", act=gate.code)
     gate.shut()
     arena = desk.start(*desk.tournament("--move-time", 2, *gate.flags))

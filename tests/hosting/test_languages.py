@@ -12,6 +12,7 @@ from arena.hosting.finding.snapshot import take_snapshot
 from arena.hosting.process.parallel import in_parallel
 from tests.hosting.finding.handing_in import reasons_of
 from tests.support import ROOT, bot_source, flat, needs
+from tests.tools.shell_bots import shell_bot
 
 STARTERS = ROOT / "arena/hosting/finding/starters"
 KIT_BOT = "import only_mine\nfrom arena.sdk import run\nrun(lambda request: only_mine.CHOICE)\n"
@@ -95,7 +96,7 @@ def test_a_python_bot_runs_in_its_authors_environment(desk, flags):
     desk.write("bots/own/bot.toml", 'python = ".venv"')
     desk.write("bots/lost/bot.py", bot_source())
     desk.write("bots/lost/bot.toml", 'python = ".venv"')
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.play(*flags)
     rows = desk.standings()
     assert (rows["own"].matches, rows["own"].faults) == (2, 0)

@@ -6,6 +6,7 @@ import pytest
 
 from tests.hosting.sandbox.mechanisms import path_for
 from tests.support import ROOT, Desk, bot_source, flat, needs
+from tests.tools.shell_bots import shell_bot
 
 STUBBORN = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); time.sleep(600)"
 NODE_STARTER = (ROOT / "arena/hosting/finding/starters/starter.js").read_text()
@@ -27,7 +28,7 @@ def test_a_long_reply_within_the_limit_is_fine(floods):
 @pytest.fixture(scope="module")
 def floods(tmp_path_factory):
     with Desk(tmp_path_factory.mktemp("floods")) as desk:
-        desk.bot("steady")
+        shell_bot(desk, "steady")
         desk.bot("endless", act="while True: os.write(1, b'x' * 65536)")
         desk.bot("nested", act="""print('{"id":1,"choice":' + '[' * 1010 + ']' * 1010 + '}')""")
         desk.bot("very-nested", act="print('[' * 500_000)")
@@ -39,7 +40,7 @@ def floods(tmp_path_factory):
 
 @pytest.mark.parametrize("way", ["usual", pytest.param("landlock", marks=needs("landlock")), "trusted"])
 def test_no_descendant_outlives_the_tournament(desk, way):
-    desk.env["PATH"] = path_for(way, desk.path)
+    desk.env["PATH"] = path_for(way)
     child = f"[sys.executable, '-S', '-c', {STUBBORN!r}, {str(desk.path / 'child')!r}]"
     desk.write("bots/wrapper/inner.py", bot_source())
     desk.write("bots/wrapper/bot.toml", 'command = "sh run.sh"')
@@ -61,8 +62,8 @@ def test_no_descendant_outlives_the_tournament(desk, way):
 
 
 def test_only_the_bot_that_passes_the_memory_limit_fails(desk):
-    hold = "hoard = b'x' * (150 << 20); time.sleep(600)"
-    desk.bot("steady")
+    hold = "hoard = b'x' * (110 << 20); time.sleep(600)"
+    shell_bot(desk, "steady")
     desk.bot("hog", act=hold)
     desk.bot("early-hog", top=hold)
     desk.bot("parent", act=f"if not os.fork(): {hold}\ntime.sleep(600)")
@@ -100,7 +101,7 @@ def test_a_bots_text_never_reaches_the_terminal_as_codes_or_markup(desk):
     desk.write("bots/built/bot.toml", "command = './bot'\nbuild = 'cat noise; exit 1'")
     desk.write("bots/built/noise", PAINT)
     desk.write("bots/notes\x1b[2J.txt", "")
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     runs = [desk.play()]
     match = desk.matches()[0]
     shown_name = next(bot for bot in match.bots if bot != "steady")

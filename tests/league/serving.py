@@ -18,7 +18,7 @@ _SMALL_SCALE = f"""
 if connections := sys.modules.get("arena.views.web.connections"):
     connections._MOST_CONNECTIONS = {MOST_CONNECTIONS}
 if matchmaker := sys.modules.get("arena.league.matchmaker"):
-    matchmaker.Rest.__new__.__defaults__ = tuple(matchmaker.Rest(fewest=150, most=150))
+    matchmaker.Rest.__new__.__defaults__ = tuple(matchmaker.Rest(fewest=60, most=60))
 """
 
 

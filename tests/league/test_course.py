@@ -15,7 +15,7 @@ def test_from_uploads_through_a_kill_to_the_marks(desk):
         desk, "--against", "staff/sage.py", "--trust", "/", members=["ana", "ben", "cy", "dee", "eve"]
     )
     secret = desk.write("secret", "")
-    confined = bot_source(top=f"assert not os.path.exists({str(secret)!r})")
+    confined = bot_source(top=f"try: open({str(secret)!r}); sys.exit(1)\nexcept OSError: pass")
     desk.write("ana.py", confined)
     desk.write("broken.py", "def (")
     to = ("--to", server.address)

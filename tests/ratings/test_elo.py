@@ -4,7 +4,6 @@ from itertools import combinations
 from math import log
 from random import Random
 
-import choix
 import numpy
 import pytest
 
@@ -46,6 +45,8 @@ def tally_of(deals, players):
 
 @pytest.mark.parametrize(("bots", "players"), [(2, 2), (5, 2), (5, 3)])
 def test_elo_is_the_fit_that_choix_finds_when_one_match_in_fifty_goes_by_a_coin(bots, players):
+    import choix  # It takes a second, which every process of the suite would pay.
+
     field, rng = [A, B, C, D, E][:bots], Random(bots)
     summary = round_robin(
         field, by_skill({bot: rng.gauss(0, 1) for bot in field}, rng), 20, players

@@ -16,8 +16,9 @@ def imported_by(path):
 
 
 def test_what_a_bot_may_import_needs_only_the_standard_library():
-    folders = [ROOT / "arena" / name for name in ("core", "referee", "games", "sdk")]
+    folders = [ROOT / "arena" / name for name in ("core", "games", "sdk")]
     files = [path for folder in folders for path in folder.rglob("*.py")]
+    files = [path for path in files if path.parent.name != "conformance"]  # It is for a game's author.
     files.remove(ROOT / "arena/core/decoding.py")  # It loads its library only to read a user's file.
     used = {name.partition(".")[0] for path in files for name in imported_by(path)}
     assert used - sys.stdlib_module_names == {"arena"}

@@ -1,6 +1,5 @@
 """The database holds the bots' code and the seeds, so other users of the machine may read none of it."""
 
-import os
 import sqlite3
 import stat
 from contextlib import closing
@@ -9,6 +8,7 @@ import pytest
 
 from tests.store.test_released import RELEASED, restore
 from tests.support import Desk, wait_until
+from tests.tools.shell_bots import shell_bot
 
 PRIVATE = {"arena.db": 0o600, "arena.db-wal": 0o600, "arena.db-shm": 0o600, "arena.db-work": 0o700}
 
@@ -19,9 +19,9 @@ def modes(desk):
 
 def test_a_new_database_its_side_files_and_its_work_folder_are_private(desk, gate):
     desk.bot("one", start=gate.code)
-    desk.bot("two")
+    shell_bot(desk, "two")
     gate.shut()
-    running = desk.start(*desk.tournament(*gate.flags), preexec_fn=lambda: os.umask(0))
+    running = desk.start(*desk.tournament(*gate.flags), before="os.umask(0)")
     wait_until(lambda: gate.waiting(desk))
     assert modes(desk) == PRIVATE
     gate.open()

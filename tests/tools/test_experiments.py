@@ -162,7 +162,7 @@ def test_a_bot_that_is_named_twice_plays_itself_in_a_tournament(desk):
 
 def test_a_copy_takes_no_name_of_another_bot(desk):
     shell_bot(desk, "mine")
-    desk.bot("mine-2")
+    shell_bot(desk, "mine-2")
     desk.play("--bot", "mine", "--bot", "mine")
     assert {bot for match in desk.matches() for bot in match.bots} == {"mine", "mine-3"}
 

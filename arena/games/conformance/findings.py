@@ -1,19 +1,23 @@
 """Comparing what a game hands out, and saying what is wrong with it."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+import orjson
 
 from arena.core import Seat, State
 
 Path = tuple[str | int, ...]
 
-encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
 
 class Breach(Exception):
     """The game broke the interface. The message starts with the name of the check."""
+
+
+def encode(value: Any) -> str:
+    """More lenient than the wire, since `require_plain` has better words for what that refuses."""
+    return orjson.dumps(value, default=list, option=orjson.OPT_NON_STR_KEYS).decode()
 
 
 def require(holds: object, check: str, message: str) -> None:
@@ -28,7 +32,7 @@ def require_same(first: Any, second: Any, check: str, message: str) -> None:
 
 
 def through_json(value: Any) -> Any:
-    return json.loads(encode(value))
+    return orjson.loads(encode(value))
 
 
 def difference(first: Any, second: Any, path: Path = ()) -> str:

@@ -1,10 +1,12 @@
 """Deck files: from TOML to the list of cards that `setup` carries."""
 
+import json
 import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -48,7 +50,13 @@ def load_deck(option: str) -> list[CardData]:
 
 def _built_in() -> list[CardData]:
     """It loads with only the standard library."""
-    return parse_deck(BUILT_IN.read_text(encoding="utf-8"), BUILT_IN.name)
+    deck: list[CardData] = json.loads(_built_in_as_json())  # A copy of its own for each caller.
+    return deck
+
+
+@cache
+def _built_in_as_json() -> str:
+    return json.dumps(parse_deck(BUILT_IN.read_text(encoding="utf-8"), BUILT_IN.name))
 
 
 def deck_hash(deck: Sequence[CardData]) -> str:

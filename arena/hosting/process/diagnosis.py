@@ -90,8 +90,8 @@ def _ending(exit_code: int | None, policy: Policy | None) -> str:
 
 def _timeout(bot: BotProcess, limit: float, starting: bool) -> str:
     awaited, flag = ("`ready`", "--startup-time") if starting else ("reply", "--move-time")
-    cpu = bot.cpu_seconds or 0.0
-    message = f"sent no {awaited} within {limit:g} s ({bot.seconds:.2f} s wall time, {cpu:.2f} s CPU time)"
+    wall, cpu = round(bot.seconds, 4), bot.cpu_seconds or 0.0  # As the fault stores them.
+    message = f"sent no {awaited} within {limit:g} s ({wall:.2f} s wall time, {cpu:.2f} s CPU time)"
     if bot.reader.unfinished:
         return (
             f"{message}; it wrote {quote(bot.reader.unfinished)}, so end each reply with a newline and flush"

@@ -8,13 +8,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib.util import find_spec
 
 import pytest
 
 import arena
 from tests.support import ROOT, Desk, needs, wait_until
 
-pytest.importorskip("distributed")
+pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="needs the `cluster` extra")
 
 FIKA = ("tournament", "--game", "fika", "--seed", 1)
 FAREWELL = "import atexit; atexit.register(print, 'bye', file=sys.stderr)"

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.support import Desk, deal_of, wait_until
+from tests.tools.shell_bots import shell_bot
 
 ROUNDS = 20
 BAD_ROUND = 15
@@ -20,8 +21,8 @@ SPIN = "pathlib.Path('spinning').touch()\nwhile True: pass"
 
 
 def enrol(desk):
-    desk.bot("one")
-    desk.bot("two", salt=1)
+    shell_bot(desk, "one")
+    shell_bot(desk, "two", salt=1)
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +71,7 @@ def test_a_game_that_always_raises_stops_the_run_early(desk):
 def test_a_worker_stuck_in_a_game_does_not_outlive_a_killed_arena(desk):
     enrol(desk)
     desk.write_game(SPIN)
-    arena = desk.start(*desk.tournament("--jobs", 1), fresh=True)
+    arena = desk.start(*desk.tournament("--jobs", 1))
     wait_until((desk.path / "spinning").exists)
     [worker] = desk.workers()
     arena.kill()

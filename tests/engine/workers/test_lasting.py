@@ -1,7 +1,8 @@
 """A whole run with fresh deals, in which processes serve many opponents."""
 
-import resource
 from collections import Counter
+
+from tests.support import limit
 
 # In sh, which starts quickly. It logs its process and the seed of each `start`, and says goodbye.
 BOT = r"""#!/bin/sh
@@ -13,10 +14,6 @@ while read -r line; do case $line in
 esac; done
 echo "$me bye" >&2
 """
-
-
-def few_descriptors():
-    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 
 
 def test_no_process_sees_a_deal_twice_and_neither_jobs_nor_descriptors_change_a_result(desk):
@@ -31,5 +28,5 @@ def test_no_process_sees_a_deal_twice_and_neither_jobs_nor_descriptors_change_a_
     assert len(processes) <= 30  # It would be 60 if each served one seating.
     assert processes == {process for process, word in told if word == "bye"}
     assert desk.survivors() == []
-    desk.play("--db", "cramped.db", rounds=2, preexec_fn=few_descriptors)
+    desk.play("--db", "cramped.db", rounds=2, before=limit("NOFILE", 64))
     assert desk.outcome("cramped.db") == desk.outcome()

@@ -6,7 +6,7 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
@@ -76,7 +76,7 @@ def room(request, tmp_path_factory):
             desk.bot(f"class/{name}.py", top=code.format(desk=str(desk.path), port=targets[1]))
         (desk.path / "scratch").mkdir()
         environment = {"CLASS_PASSWORD": "made up", "TMPDIR": str(desk.path / "scratch")}
-        environment["PATH"] = path_for(request.param, desk.path)
+        environment["PATH"] = path_for(request.param)
         flags = ["--sandbox-allow", "allowed"] if desk.confined else ["--trust", "class"]
         desk.play("--bots", "class", "--gauntlet", "rival", *flags, env=environment)
         yield desk
@@ -132,23 +132,30 @@ def test_nothing_is_left_in_the_temporary_folder(room):
 
 
 @pytest.mark.parametrize("mechanism", BOTH)
-def test_confined_bots_are_held_to_the_memory_limit_and_die_with_the_arena(desk, mechanism):
+def test_confined_bots_are_held_to_the_memory_limit_and_die_with_the_arena(desk, gate, mechanism):
     hide = (
         "if not os.fork(): os.setsid() if os.getppid() < 9 else os.setpgid(0, 0); os.fork() and os._exit(0); "
     )
     hide += "os.execve('/bin/sleep', ['nap', '600'], {})"
-    desk.bot("hog", act="hoard = b'x' * (150 << 20); time.sleep(600)")
+    desk.bot("hog", act="hoard = b'x' * (60 << 20); time.sleep(600)")
     desk.bot("daemon", top=hide)
-    desk.bot("steady")
-    environment = {"PATH": path_for(mechanism, desk.path), "ARENA_CGROUP": "none"}
-    arena = desk.start(*desk.tournament("--memory", "100M", rounds=10_000_000), env=environment, fresh=True)
-    wait_until(lambda: desk.stored() and desk.faults("hog"))
-    bots = psutil.Process(arena.pid).children(recursive=True)
-    assert any(is_alive(bot) and bot.name() == "sleep" for bot in bots)
+    desk.bot("steady", start=gate.code)
+    environment = {"PATH": path_for(mechanism), "ARENA_CGROUP": "none"}
+    desk.play("--memory", "40M", "--bot", "hog", "--bot", "daemon", env=environment)
+    assert "memory" in desk.faults("hog")[0].message
+    gate.shut()
+    arena = desk.start(*desk.tournament("--bot", "steady", "--bot", "daemon", *gate.flags), env=environment)
+
+    def with_a_nap():
+        found = psutil.Process(arena.pid).children(recursive=True)
+        with suppress(psutil.NoSuchProcess):
+            return any(is_alive(each) and each.name() == "sleep" for each in found) and found
+
+    wait_until(lambda: gate.waiting(desk))
+    bots = wait_until(with_a_nap)
     for process in [*desk.workers(), arena]:
         process.kill()
     wait_until(lambda: not any(map(is_alive, bots)) and not desk.survivors())
-    assert "memory" in desk.faults("hog")[0].message
 
 
 def is_alive(process):

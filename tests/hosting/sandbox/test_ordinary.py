@@ -69,7 +69,7 @@ LANGUAGES = {"javascript": "node", "c": "cc", "java": "javac", "go": "go", "rust
 @pytest.fixture(params=BOTH)
 def home(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{tmp_path}/shims:{path_for(request.param, tmp_path)}")
+    monkeypatch.setenv("PATH", f"{tmp_path}/shims:{path_for(request.param)}")
     monkeypatch.setattr(landlock, "version", lambda: 1)
     return tmp_path
 

@@ -87,7 +87,7 @@ def test_the_process_that_answers_the_first_hello_plays_on(home):
 
 @pytest.mark.parametrize("mechanism", BOTH)
 def test_results_and_rivals_stay_hidden_inside_an_allowed_folder(home, monkeypatch, mechanism):
-    monkeypatch.setenv("PATH", path_for(mechanism, home.path))
+    monkeypatch.setenv("PATH", path_for(mechanism))
     for name, path in (("ana", "private/marks.csv"), ("ben", "results/seed"), ("cy", "class/ana.py")):
         home.bot(f"class/{name}.py", top=f"open('{home.path}/{path}')")
     home.write("results/seed", "")

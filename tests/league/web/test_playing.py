@@ -14,6 +14,7 @@ from tests.league.serving import Server
 from tests.league.web.people import OWN_LOG, SOURCE
 from tests.support import bot_source, needs, wait_until
 from tests.tools.play.tables import Player, wish
+from tests.tools.shell_bots import shell_bot
 
 pytestmark = needs("sandbox")
 
@@ -63,7 +64,7 @@ def test_a_member_plays_on_only_from_a_replay_that_they_may_see(server):
 
 
 def test_only_live_versions_are_seated_again_and_a_removed_members_bot_never(desk):
-    desk.bot("open")
+    shell_bot(desk, "open")
     name = "Doe, J@school.test"
     server = Server(desk, members=[name, "ben"])
     server.upload(name, bot_source())

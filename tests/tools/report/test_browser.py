@@ -178,10 +178,10 @@ def test_the_tables_can_be_read_without_scripts(browser, report):
 
 
 def test_a_plug_in_is_drawn_without_any_work_and_its_ratings_outlive_it(visit, desk):
-    desk.write("site/outbid-1.dist-info/METADATA", "Name: outbid\nVersion: 1\n")
-    desk.write("site/outbid-1.dist-info/entry_points.txt", "[arena.games]\noutbid = outbid:Outbid\n")
-    desk.write("site/outbid.py", (ROOT / "examples/outbid/outbid.py").read_text())
-    installed = {"PYTHONPATH": str(desk.path / "site")}
+    desk.write("plugin/outbid-1.dist-info/METADATA", "Name: outbid\nVersion: 1\n")
+    desk.write("plugin/outbid-1.dist-info/entry_points.txt", "[arena.games]\noutbid = outbid:Outbid\n")
+    desk.write("plugin/outbid.py", (ROOT / "examples/outbid/outbid.py").read_text())
+    installed = {"PYTHONPATH": str(desk.path / "plugin")}
     desk.run("tournament", "--game", "outbid", "--rounds", 1, "--jobs", 1, env=installed)
     desk.run("report", "--out", "page.html", env=installed)
     page, _ = watch(visit, desk.path / "page.html", "", "&move=1&seat=0")

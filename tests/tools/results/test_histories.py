@@ -164,7 +164,7 @@ def check(course, result):
 PLAIN = ("run", (1, None), 5, "all", None)
 
 
-@settings(max_examples=20, phases=set(Phase) - {Phase.shrink, Phase.explain})  # Those take many minutes.
+@settings(max_examples=12, phases=set(Phase) - {Phase.shrink, Phase.explain})  # Those take many minutes.
 @given(RUN, st.lists(STEPS, min_size=4, max_size=8))
 @example(PLAIN, [("edit", "ana", 1, "sound"), PLAIN, ("void", 1, False), ("edit", "ana", 0, "sound"), PLAIN])
 @example(

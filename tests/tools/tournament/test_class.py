@@ -7,11 +7,12 @@ from arena.games.registry import open_game
 from arena.records.replay import replay
 from tests.hosting.finding.handing_in import zipped
 from tests.support import bot_source, flat
+from tests.tools.shell_bots import shell_bot
 
 
 def test_a_duration_stops_at_a_whole_round_and_can_be_extended(desk):
     for salt, name in enumerate(("one", "two", "three")):
-        desk.bot(name, salt=salt)
+        shell_bot(desk, name, salt=salt)
     desk.play("--duration", "1s", rounds=None)
     (run,) = json.loads(desk.run("tournaments", "--format", "json").stdout)
     assert run["status"] == "finished"
@@ -23,11 +24,11 @@ def test_a_duration_stops_at_a_whole_round_and_can_be_extended(desk):
 
 
 def test_an_extension_plays_only_what_is_missing_and_ends_like_one_whole_run(desk):
-    desk.bot("one")
-    desk.bot("two", salt=1)
-    desk.write("bots/mended.py", "import no_such_package")
+    shell_bot(desk, "one")
+    shell_bot(desk, "two", salt=1)
+    shell_bot(desk, "mended", top="exit 1")
     desk.play(rounds=2)
-    desk.bot("mended", salt=2)
+    shell_bot(desk, "mended", salt=2)
     desk.bot("late/ana.py", salt=3)
     assert "20 new matches" in desk.run("tournament", "--extend", "last", "--with", "late/ana.py").stdout
     assert "12 new matches" in desk.run("tournament", "--extend", 1, "--rounds", 3).stdout
@@ -65,8 +66,8 @@ def test_a_student_whose_name_differs_in_the_next_export_keeps_one_row(desk):
 
 
 def test_one_runs_results_have_a_row_and_a_reason_for_every_submission(desk):
-    desk.bot("one")
-    desk.bot("two", salt=1)
+    shell_bot(desk, "one")
+    shell_bot(desk, "two", salt=1)
     desk.play()
     desk.bot("crasher", act="sys.exit(1)")
     desk.bot("other-game", hello="ready['games'] = ['chess']")
@@ -101,15 +102,15 @@ def test_one_runs_results_have_a_row_and_a_reason_for_every_submission(desk):
 def test_one_seed_gives_the_same_results_at_any_jobs_and_hash_seed(desk):
     desk.bot("hasher", act="choice = hash(json.dumps(message['view'])) % len(message['legal'])")
     desk.bot("steady")
-    desk.play("--game", "all", "--jobs", 1, env={"PYTHONHASHSEED": "1"})
+    desk.play("--game", "all", "--jobs", 1)  # With a hash seed by chance.
     desk.play("--game", "all", "--jobs", 2, "--db", "b.db", env={"PYTHONHASHSEED": "2"})
     assert desk.outcome() == desk.outcome("b.db")
     assert desk.ratings() == desk.ratings("--db", "b.db")
 
 
 def test_a_bot_and_its_copy_share_the_seats_and_are_inseparable(desk):
-    desk.bot("one")
-    desk.bot("copy")
+    shell_bot(desk, "one")
+    shell_bot(desk, "copy")
     assert "inseparable" in desk.play(rounds=30).stdout
     assert Counter(match.bots[0] for match in desk.matches()) == {"one": 30, "copy": 30}
     assert [row.score for row in desk.standings().values()] == [0.5, 0.5]
@@ -119,7 +120,7 @@ def test_nothing_that_a_bot_receives_holds_the_seed(desk):
     seed = "a-secret-seed"
     tell = "print(sys.argv, dict(os.environ), os.getcwd(), file=sys.stderr)"
     desk.bot("curious", top=tell, **dict.fromkeys(("hello", "start", "act", "end"), "sys.stderr.write(line)"))
-    desk.bot("steady")
+    shell_bot(desk, "steady")
     desk.play("--seed", seed, "--log-size", "1M", env={"SUDO_COMMAND": f"arena tournament --seed {seed}"})
     log = desk.run("logs", "curious").stdout
     assert "PYTHONHASHSEED': '0'" in log

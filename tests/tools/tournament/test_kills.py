@@ -40,8 +40,8 @@ def unbroken(tmp_path_factory, gate):
         return desk.outcome()
 
 
-def heed_hangups():
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # The tests may be running under nohup.
+# The tests may be running under nohup.
+AS_IN_A_TERMINAL = "os.setsid(); signal.signal(signal.SIGHUP, signal.SIG_DFL)"
 
 
 def start_and_hold(desk, gate, command, round_, rival="flaky", **how):
@@ -73,14 +73,14 @@ KILLS_UNDER = {
 
 @pytest.mark.parametrize("mechanism", MECHANISMS)
 def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbroken, mechanism):
-    desk.env["PATH"] = path_for(mechanism, desk.path)
+    desk.env["PATH"] = path_for(mechanism)
     enrol(desk, gate)
     command = desk.tournament("--jobs", 2, *gate.flags, rounds=ROUNDS)
     for number, way in enumerate(KILLS_UNDER[mechanism]):
         kill, code = KILLS[way]
-        arena = start_and_hold(
-            desk, gate, command, 2 * number + 1, start_new_session=True, preexec_fn=heed_hangups
-        )
+        # The arena itself puts a real worker out of Ctrl-C's reach, so that takes a new interpreter.
+        how = {"start_new_session": True} if way == "ctrl-c" else {"before": AS_IN_A_TERMINAL}
+        arena = start_and_hold(desk, gate, command, 2 * number + 1, **how)
         kill(desk, arena)
         stdout, stderr = arena.communicate(timeout=50)  # Less than a move's time.
         assert arena.returncode == code, way
@@ -102,7 +102,7 @@ def test_resume_after_every_kind_of_kill_equals_an_unbroken_run(desk, gate, unbr
 
 def test_killed_workers_are_replaced_and_an_edit_changes_nothing(desk, gate, unbroken):
     enrol(desk, gate)
-    arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, rounds=ROUNDS), 5, fresh=True)
+    arena = start_and_hold(desk, gate, desk.tournament(*gate.flags, rounds=ROUNDS), 5)
     desk.write("bots/flaky.sh", "an edit, which the snapshot does not see")
     assert "is running now" in desk.run("resume", code=2).stderr
     assert "running" in desk.run("tournaments").stdout
@@ -146,7 +146,7 @@ def is_running(desk, *command):
 @pytest.mark.parametrize("mechanism", [*MECHANISMS, "trusted"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_kill_during_a_build_or_a_first_start_leaves_no_process(desk, number, mechanism):
-    desk.env["PATH"] = path_for(mechanism, desk.path)
+    desk.env["PATH"] = path_for(mechanism)
     # It also shows that `survivors` finds a child with no environment, and no path in its command line.
     desk.bot("slow", top="import subprocess; subprocess.run(['/bin/sleep', '601'], env={})")
     desk.write("bots/built/bot.toml", "command = './bot'\nbuild = 'sleep 602; true'")

@@ -13,14 +13,17 @@ from arena import UsageError, run_tournament
 from arena.core.identity import Deal
 from arena.records.seeds import match_seed, run_seed
 from arena.store.database import open_store
-from tests.support import ROOT, needs, wait_until
+from tests.support import ROOT, limit, needs, wait_until
 from tests.tools.shell_bots import shell_bot, wait_at
 
 
-def limited(which, amount):
+def descriptors(most):
+    return lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def room_for(size):
     # Under a limit on file size, Python would leave cut .pyc files for every later command.
-    environment = {"PYTHONDONTWRITEBYTECODE": "1"}
-    return {"preexec_fn": lambda: resource.setrlimit(which, (amount, amount)), "env": environment}
+    return {"before": f"import sys; sys.dont_write_bytecode = True; {limit('FSIZE', size)}"}
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def test_a_full_disk_is_explained_and_resume_finishes_the_run(pair):
     pair.play("--db", "roomy.db", rounds=120)
     # More than an empty database takes, and too little even though the write-ahead log gets as much again.
     room = (pair.path / "roomy.db").stat().st_size * 2 // 5
-    stderr = pair.play(rounds=120, code=1, **limited(resource.RLIMIT_FSIZE, room)).stderr
+    stderr = pair.play(rounds=120, code=1, **room_for(room)).stderr
     assert "the disk is full" in stderr
     assert "arena resume" in stderr
     assert "Traceback" not in stderr
@@ -69,7 +72,7 @@ def test_a_full_disk_is_explained_and_resume_finishes_the_run(pair):
 
 def test_a_disk_that_is_full_from_the_start_blames_no_bot(pair):
     for room in (100, 20_000):  # Too little for a bot's copy, and for the database.
-        stderr = pair.play(code=1, **limited(resource.RLIMIT_FSIZE, room)).stderr
+        stderr = pair.play(code=1, **room_for(room)).stderr
         assert "free some" in stderr
         assert "Traceback" not in stderr
     pair.play()
@@ -117,7 +120,7 @@ def test_fifty_bots_and_ten_million_rounds_start_at_once_with_few_descriptors(de
     for number in range(50):
         desk.write(f"bots/bot{number}", program.read_bytes())
     command = desk.tournament("--jobs", 2, rounds=10_000_000)
-    arena = desk.start(*command, **limited(resource.RLIMIT_NOFILE, 40))
+    arena = desk.start(*command, preexec_fn=descriptors(40))
     wait_until(lambda: desk.stored() > 250 or arena.poll() is not None, 200)
     scheduler = psutil.Process(arena.pid)
     # Two workers, each with a guard and two bots. Bubblewrap puts two processes of its own round a bot.
@@ -132,6 +135,6 @@ def test_fifty_bots_and_ten_million_rounds_start_at_once_with_few_descriptors(de
 
 
 def test_too_few_descriptors_blame_no_bot(pair):
-    stderr = pair.play(code=1, **limited(resource.RLIMIT_NOFILE, 11)).stderr
+    stderr = pair.play(code=1, preexec_fn=descriptors(11)).stderr
     assert "ulimit -n" in stderr
     assert "Traceback" not in stderr

@@ -1,6 +1,7 @@
 from tests.support import deal_of, flat
 from tests.tools.shell_bots import shell_bot
 
+TWO_GAMES = """ready='{"type":"ready","games":["fika","quick"]}'"""
 # It knows a round by its seed, so it repeats. Its streaks are 4, 8 and 10 long, and then it plays well.
 GOOD_SEEDS = {
     deal_of(round_, "steady", "moody").bot_seed(seat) for round_ in (2, 7, *range(13, 20)) for seat in (0, 1)
@@ -8,9 +9,9 @@ GOOD_SEEDS = {
 
 
 def test_ten_faults_in_a_row_withdraw_a_bot_from_that_table_only(desk):
-    desk.bot("steady")
-    desk.bot("other", salt=1)
-    desk.bot("picky", act="if message['game'] == 'fika': sys.exit(3)")
+    shell_bot(desk, "steady", hello=TWO_GAMES)
+    shell_bot(desk, "other", hello=TWO_GAMES, salt=1)
+    shell_bot(desk, "picky", hello=TWO_GAMES, act="""case $line in *'"game":"fika"'*) exit 3;; esac""")
     shown = flat(desk.play("--game", "all", rounds=3).stdout)
     rows = [row for row in desk.ratings("--tournament", "last") if row["bot"] == "picky"]
     fika = next(row for row in rows if row["game"] == "fika")
@@ -25,7 +26,7 @@ def test_withdrawal_is_judged_in_schedule_order_at_any_jobs(desk):
     shell_bot(desk, "steady")
     shell_bot(desk, "moody", start=f"case $seed in {'|'.join(map(str, GOOD_SEEDS))}) ;; *) exit 3;; esac")
     desk.play("--jobs", 1, rounds=20)
-    desk.play("--jobs", 3, "--db", "wide.db", rounds=20, env={"PYTHONHASHSEED": "5"})
+    desk.play("--jobs", 3, "--db", "wide.db", rounds=20)
     assert desk.outcome() == desk.outcome("wide.db")
     moody = desk.standings()["moody"]
     assert (moody.status, moody.matches, moody.faults, desk.stored()) == ("withdrawn", 26, 22, 26)

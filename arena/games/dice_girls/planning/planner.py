@@ -66,7 +66,7 @@ class Planner:
 
     @property
     def late(self) -> bool:
-        return process_time() > self._deadline
+        return self._deadline < inf and process_time() > self._deadline  # The clock is a system call.
 
     def allow(self, seconds: float) -> None:
         self._deadline = process_time() + seconds
