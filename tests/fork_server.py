@@ -28,7 +28,7 @@ READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "HOME", "LD_")  # By the interpr
 USUAL_PATH = os.environ["PATH"]
 LANDLOCK_PATH = f"{Path(__file__).parent / 'hosting/sandbox/refusing'}{os.pathsep}{USUAL_PATH}"
 _NOT_PRELOADED = ("arena.rl", "kit_path", "starters")  # Importing them does something.
-_LARGE = ("numpy", "pandas", "scipy", "distributed", "starlette", "hypercorn")  # Few commands need them.
+_LARGE = ("pandas", "scipy", "distributed")  # Few commands need them.
 
 
 class Fork:
