@@ -13,7 +13,7 @@ from arena.core.errors import UsageError
 from arena.core.text import counted, printable
 from arena.engine.entrants.finder import Submission
 from arena.engine.entrants.preparation import open_roster
-from arena.engine.entrants.roster import Readiness, Roster
+from arena.engine.entrants.roster import Readiness, Roster, unclaimed
 from arena.engine.entrants.trial import why_no_answer
 from arena.games.registry import open_game
 from arena.hosting.finding.archives import unpack
@@ -116,7 +116,7 @@ def check(
     entries: list[Entry] = []
     lines = []
     for table in tables:
-        trial, reason = trials.get(table.id), readiness.get(table.id, _unclaimed(table))
+        trial, reason = trials.get(table.id), readiness.get(table.id, unclaimed(table))
         if trial and trial.fault:
             reason = fault_text(submission.entrant.name, trial.fault, printable)  # Lists show its first line.
         if trial and not reason:
@@ -135,7 +135,7 @@ def check(
 def why_rejected(outcome: CheckResult, tables: Sequence[Table], played_before: Sequence[str]) -> str | None:
     """It must pass somewhere, and wherever the live version plays, unless it gives that game up."""
     by_id = {table.id: table for table in tables}
-    failed = [each for each in outcome.entries if each.reason not in (None, _unclaimed(by_id[each.table_id]))]
+    failed = [each for each in outcome.entries if each.reason not in (None, unclaimed(by_id[each.table_id]))]
     if all(entry.reason for entry in outcome.entries):
         return (failed or outcome.entries)[0].reason
     lost = (entry for entry in failed if entry.table_id in played_before)
@@ -145,14 +145,10 @@ def why_rejected(outcome: CheckResult, tables: Sequence[Table], played_before: S
 def why_sitting_out(failures: Mapping[str, str | None], tables: Sequence[Table]) -> str | None:
     """To leave out a game by choice is no news, unless it leaves the bot with none."""
     out = [table for table in tables if failures[table.id]]
-    unwilling = [table for table in out if failures[table.id] != _unclaimed(table)]
+    unwilling = [table for table in out if failures[table.id] != unclaimed(table)]
     if not (told := out if len(out) == len(tables) else unwilling):
         return None
     return f"sits out {', '.join(table.game for table in told)}: {failures[(unwilling or out)[0].id]}"
-
-
-def _unclaimed(table: Table) -> str:
-    return f"does not play {table.game}; if it should, add that to the `games` in its code"
 
 
 def _pace(trial: Trial, seconds: float) -> float:

@@ -88,9 +88,7 @@ class Roster:
         self, submission: Submission, tables: Sequence[Table], supervisor: Supervisor, heartbeat: Heartbeat
     ) -> list[Entry]:
         """None at all for a file that turns out to be only a neighbour's helper."""
-        games = " or ".join(table.game for table in tables)
-        unclaimed = f"does not play {games}; if it should, add that to the `games` in its code"
-        problem = submission.problem or unclaimed
+        problem = submission.problem or unclaimed(*tables)
         if not submission.problem:
             self.check_values(submission.bot, tables, supervisor, heartbeat)
         readiness = {} if submission.problem else self.try_out(submission.bot, tables, supervisor, heartbeat)
@@ -199,6 +197,11 @@ class Roster:
                 self.bots[entrant], game_target(table.game), self._limits
             )
         return self._launches[key]
+
+
+def unclaimed(*tables: Table) -> str:
+    games = " or ".join(table.game for table in tables)
+    return f"does not play {games}; if it should, add that to the `games` in its code"
 
 
 def _reason(fault: Fault | None) -> str | None:

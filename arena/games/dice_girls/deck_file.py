@@ -5,8 +5,9 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from functools import cache
+from io import StringIO
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, cast
 
@@ -80,7 +81,7 @@ def read_deck(path: Path) -> list[CardData]:
     text = decode(content)
     if content and not text:
         raise UsageError(f"{name} is not UTF-8 text; save it again as UTF-8")
-    return parse_deck(text, name)
+    return parse_deck(StringIO(text, newline=None).read(), name)
 
 
 def parse_deck(text: str, name: str) -> list[CardData]:

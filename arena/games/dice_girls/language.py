@@ -93,8 +93,10 @@ def _step(fields: Fields) -> Data:
     elif not step and "effect" not in fields:  # It may be meant to set the dice, which takes none.
         return step
     else:
-        effect = fields.word("effect", EFFECTS)
-        fields.allow((*_STEP_FIELDS, *EFFECTS[effect]), f'an ability with effect = "{effect}"')
+        effect = ""  # If it is a mistake, the fields that every effect has are still read.
+        with apart():
+            effect = fields.word("effect", EFFECTS)
+            fields.allow((*_STEP_FIELDS, *EFFECTS[effect]), f'an ability with effect = "{effect}"')
     step["effect"] = effect
     with apart():
         step["amount"] = _amount(fields, effect)
@@ -104,7 +106,7 @@ def _step(fields: Fields) -> Data:
         if effect != "roll":
             step["target"] = _target(fields, "target", "rivals" if effect == "steal" else "this")
     with apart():
-        if effect not in ("roll", "add"):
+        if effect not in ("roll", "add", ""):
             step |= _dice_meant(fields, step, otherwise)
     with apart():
         if effect in ("move", "steal") and "target" in step:

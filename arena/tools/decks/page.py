@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
-from jinja2 import PackageLoader
+from jinja2 import ChoiceLoader, PackageLoader
 from markupsafe import Markup
 from rich.cells import cell_len
 
 from arena import __version__
+from arena.tools import report
 from arena.tools.decks import output, verdicts
 from arena.tools.decks.balance import Balance
 from arena.tools.decks.figures import Row
@@ -58,7 +59,8 @@ def balance_page(balance: Balance, title: str) -> bytes:
     across, up = Axis.over(ends("basic"), LEFT, WIDTH - RIGHT), Axis.over(ends(upward), HEIGHT - BOTTOM, TOP)
     remarkable = output.remarkable(balance)
     plotted.sort(key=lambda row: row not in remarkable)
-    page = environment().overlay(loader=PackageLoader(__package__)).get_template("balance.html")
+    loader = ChoiceLoader([PackageLoader(__package__), PackageLoader(report.__name__)])
+    page = environment().overlay(loader=loader).get_template("balance.html")
     return page.render(
         balance=balance,
         title=title,

@@ -88,6 +88,5 @@ class Table:
             hand.remove(card := order(stage, hand))
             played[stage.turn].append(card)
             stage.play(card, chance, log)
-            while stage.choices:
-                stage.choose(self.planner.choice(stage, hands[stage.chooser]), chance, log)
+            self.planner.settle(stage, chance, hands, log)
         return PlayedSet(stage.pips(), played, log.acted)

@@ -69,6 +69,7 @@ def edit(pattern, replacement):
         edit(r'"(MIX \d|\?)"', lambda found: f'"{wide(found[1])}"'),
         lambda text: ("# José\n" + text.encode("ascii", "ignore").decode()).encode("cp1252"),
         edit(r"icon = (\d)", r'Icon = "\1"'),
+        edit("\n", "\r"),
         edit("min_dice", "Min-Dice"),
         edit('"own-other"', '"Own other"'),
         edit(r"MIX (\d)", r"mix\1"),
@@ -308,6 +309,11 @@ def test_all_mistakes_are_reported_at_once_and_each_once():
             ("a", "`name`"),
         ),
     ]
+
+
+def test_a_misspelt_effect_hides_no_other_mistake_in_its_step():
+    with pytest.raises(UsageError, match=r"(?s)3 mistakes.*`effect`.*`amount`.*`target.cards`"):
+        parse_deck(deck_text(card("A", 1, 'effect = "ad", amount = 99, target = "mine"')), "deck.toml")
 
 
 def test_a_slip_in_one_card_hides_no_stray_section_in_another():

@@ -6,7 +6,7 @@ from math import inf
 from random import Random
 from time import process_time
 
-from arena.core import Chance, RandomChance
+from arena.core import Chance, EventLog, RandomChance
 from arena.games.dice_girls.cards import CARDS_PLAYED
 from arena.games.dice_girls.estimates import card_worths, choice_gain, play_gain
 from arena.games.dice_girls.game import DiceGirls
@@ -112,11 +112,13 @@ class Planner:
             return max(choices, key=lambda choice: prospects[choice[0]])
         return max(choices, key=lambda c: prospects[c[0]] + choice_gain(stage, c, follow=False))
 
-    def settle(self, stage: Stage, chance: Chance, ahead: Sequence[Sequence[int]]) -> None:
-        """Make the open choices. `ahead` has the cards that each seat still means to play."""
+    def settle(
+        self, stage: Stage, chance: Chance, ahead: Sequence[Sequence[int]], log: EventLog | None = None
+    ) -> None:
+        """Make the open choices, or cut an endless chain short. `ahead` has each seat's cards to come."""
         enough = self.work + MOST_CHAIN_WORK * stage.players
         while stage.choices:
-            stage.choose(self.choice(stage, ahead[stage.chooser]), chance)
+            stage.choose(self.choice(stage, ahead[stage.chooser]), chance, log)
             if stage.choices and (self.work > enough or self.late):
                 cut_short(stage)
 
