@@ -13,7 +13,7 @@ UNDER_BUBBLEWRAP = (
     "hosting/sandbox",
     "hosting/test_unruly",
     "hosting/test_as_at_home",
-    "manual",
+    "manual/test_running_a_class",
     "test_packaging",
     "tools/tournament/test_export",
 )

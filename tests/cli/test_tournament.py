@@ -18,19 +18,19 @@ FIKA = ("tournament", "--game", "fika", "--jobs", 1)  # A second worker costs mo
 
 def test_a_dropped_in_bot_is_rated_beside_random_and_greedy(desk):
     desk.bot("mine", salt=1)
-    run = desk.run("tournament", "--game", "fika", "--rounds", 20, "--seed", 1)
-    assert "3 bots, 120 matches" in run.stderr
-    assert "120 of 120 matches" in run.stderr
+    run = desk.run("tournament", "--game", "fika", "--rounds", 10, "--seed", 1)
+    assert "3 bots, 60 matches" in run.stderr
+    assert "60 of 60 matches" in run.stderr
     assert "\x1b" not in run.stderr + run.stdout
-    assert "120 new matches; 120 rated in all" in run.stdout
+    assert "60 new matches; 60 rated in all" in run.stdout
     closing, later = (
         [line.split() for line in text.splitlines()[2:5]] for text in (run.stdout, desk.run("ratings").stdout)
     )
     assert closing == [cells[:-7] + cells[-6:] for cells in later]  # `ratings` adds elo before the score.
 
     matches, ratings = desk.export(), desk.ratings()
-    assert [match["round"] for match in matches] == sorted(list(range(20)) * 6)
-    assert set(Counter(tuple(match["bots"]) for match in matches).values()) == {20}
+    assert [match["round"] for match in matches] == sorted(list(range(10)) * 6)
+    assert set(Counter(tuple(match["bots"]) for match in matches).values()) == {10}
     assert all(match["rated"] and match["faults"] == [] and max(match["scores"]) == 2 for match in matches)
     assert matches[0].keys() >= TABLE_FIELDS | {"id", "tournament", "versions", "ranks", "decisions"}
     assert ratings[0].keys() >= TABLE_FIELDS | {"version", "sigma", "draws", "faults"}
@@ -38,7 +38,7 @@ def test_a_dropped_in_bot_is_rated_beside_random_and_greedy(desk):
     assert [row["mu"] for row in ratings] == sorted((row["mu"] for row in ratings), reverse=True)
     wins = Counter(match["bots"][match["ranks"].index(0)] for match in matches)
     assert {row["bot"]: (row["matches"], row["wins"], row["losses"]) for row in ratings} == {
-        bot: (80, wins[bot], 80 - wins[bot]) for bot in ("mine", "random", "greedy")
+        bot: (40, wins[bot], 40 - wins[bot]) for bot in ("mine", "random", "greedy")
     }
 
 

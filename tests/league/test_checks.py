@@ -50,8 +50,8 @@ def test_a_small_archive_that_unpacks_to_too_much_is_no_bot(tmp_path, monkeypatc
     [
         ((None, "crashed"), [FIKA.id], None),
         ((None, "crashed"), [DICY.id], "in dicy-cards, crashed"),
-        ((None, checks._unclaimed(DICY)), [DICY.id], None),
-        ((checks._unclaimed(FIKA), "crashed"), [], "crashed"),
+        ((None, checks.unclaimed(DICY)), [DICY.id], None),
+        ((checks.unclaimed(FIKA), "crashed"), [], "crashed"),
     ],
 )
 def test_a_new_version_may_not_break_a_game_that_the_live_one_plays(reasons, played_before, rejected_for):

@@ -22,11 +22,13 @@ PHONE = {"viewport": {"width": 360, "height": 740}}
 EVERY_FRAME = """() => {
   const texts = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
   const frames = [];
+  document.body.style.display = "none";  // Laying each frame out would take most of the time.
   document.querySelector("#to-start").click();
   do {
     frames.push([texts(".scene h2")[0], texts(".label b"), texts(".piece > b"), texts(".die-face").length]);
     document.querySelector("#to-next").click();
   } while (frames.length <= document.querySelector("#scrubber").max);
+  document.body.style.display = "";
   return frames;
 }"""
 TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
