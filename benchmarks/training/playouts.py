@@ -1,23 +1,26 @@
 """How far the Dice Girls judge's quick trials are from the expert's real play of the same positions."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import islice
 from math import sqrt
 from random import Random
 from statistics import fmean, variance
+from typing import Any
 
 from arena.core import Chance, Game, KeyedChance, State
+from arena.games.dice_girls.planning import BLOCK, Luck
+from arena.games.dice_girls.turns import Turns
 from arena.sdk import Request
 from benchmarks.judging.matches import Table, strategy_for
 from bots.expert.dice_girls.judge import Judge
 from bots.expert.dice_girls.outlook import lead_of
+from bots.expert.dice_girls.trials import crudeness
 
-POSITIONS = 60
-PLAYOUTS = 8  # Of each of two actions.
-MOVE_TIME = 0.25  # Of the seats that play on.
-TAKEN = 0.3  # The share of the last set's decisions.
-
+POSITIONS = {"three-set": 120, "basic": 60, "draft": 60}
+PLAYOUTS = 2 * BLOCK  # Of each of two actions.
+TAKEN = 0.15  # The share of the decisions.
 
 _hello = cache(Table.hello)
 
@@ -25,39 +28,35 @@ _hello = cache(Table.hello)
 def plan_error(table: Table) -> float:
     """Of the difference between two actions, in standard deviations of the lead, beyond all sampling."""
     judge, rng, squares, spreads = Judge(table.hello()), Random(0), [], []
-    for state, request in _positions(table, judge.game, rng):
+    luck = Luck(rng, table.players)
+    for state, request in islice(_positions(table, judge.game, rng), POSITIONS[table.variant]):
         request.legal = rng.sample(request.legal, 2)
         first, second = judge.endings(request)
         leads = lead_of(first), lead_of(second)
-        sampling = variance([a.steady[0] - b.steady[0] for a, b in zip(first, second, strict=True)]) / len(
-            first
-        )
-        # In three-set the judge guesses the expert's teams. Elsewhere, a hidden hand is no error of its own.
-        worlds = (
-            state if table.variant == "three-set" else judge.game.imagine(request.decision, request.view, rng)
-            for _ in range(PLAYOUTS)
-        )
-        real = [_real_gap(table, world, request, f"{rng.random()}", rng) for world in worlds]
-        squares.append(
-            (leads[0].mean - leads[1].mean - fmean(real)) ** 2 - sampling - variance(real) / PLAYOUTS
-        )
-        spreads.append(fmean(lead.variance for lead in leads))
-        if len(squares) == POSITIONS:
-            break
+        gaps = [a.steady[0] - b.steady[0] for a, b in zip(first, second, strict=True)]
+        real, start = [], BLOCK * rng.randrange(1 << 20)
+        for sample in range(start, start + PLAYOUTS):
+            # In three-set the judge guesses the hidden cards. Elsewhere they are no error of its own.
+            is_guessed = table.variant == "three-set"
+            world = state if is_guessed else judge.game.imagine(request.decision, request.view, rng)
+            ends = [_real_lead(table, world, request, act, luck.rewind(sample), rng) for act in request.legal]
+            real.append(ends[0] - ends[1])
+        sampling = variance(gaps) / len(gaps) + variance(real) / PLAYOUTS
+        squares.append((leads[0].mean - leads[1].mean - fmean(real)) ** 2 - sampling)
+        spreads.append(fmean(lead.variance for lead in leads) * crudeness(request) ** 2)
     return sqrt(max(sum(squares), 0) / sum(spreads))
 
 
-def _real_gap(table: Table, state: State, request: Request, deal: str, rng: Random) -> int:
-    """How much further ahead the first of two actions ends than the second, with the same luck."""
-    leads = []
-    for action in request.legal:
-        branch, chance = state.clone(), KeyedChance(deal)
-        branch.apply({request.seat: action}, chance, None)
-        for _ in _requests(table, branch, chance, rng):
-            pass
-        scores = branch.outcome().scores
-        leads.append(scores[request.seat] - scores[1 - request.seat])
-    return leads[0] - leads[1]
+def _real_lead(table: Table, state: State, request: Request, action: Any, luck: Luck, rng: Random) -> float:
+    """At the end of this set, with the luck taken off."""
+    branch = state.clone()
+    assert isinstance(branch, Turns)
+    stage = branch.stage
+    branch.apply({request.seat: action}, luck, None)
+    for _ in _requests(table, branch, luck, rng, lambda: stage.over):
+        pass
+    pips = luck.steady_pips(stage)
+    return pips[request.seat] - pips[1 - request.seat]
 
 
 def _positions(table: Table, game: Game, rng: Random) -> Iterator[tuple[State, Request]]:
@@ -65,15 +64,16 @@ def _positions(table: Table, game: Game, rng: Random) -> Iterator[tuple[State, R
         chance = KeyedChance(f"{rng.random()}")
         state = game.start(chance, None)
         for request in _requests(table, state, chance, rng):
-            last_set = request.view.get("set", 2) == 2
-            if request.decision in ("play", "target") and last_set and rng.random() < TAKEN:
+            if request.decision in ("play", "target") and rng.random() < TAKEN:
                 yield state, request
 
 
-def _requests(table: Table, state: State, chance: Chance, rng: Random) -> Iterator[Request]:
-    """Lets the expert finish the match on `state`, and gives each request before its answer is applied."""
-    hello, choose = _hello(table), strategy_for(table, move_time=MOVE_TIME)
-    while pending := state.pending():
+def _requests(
+    table: Table, state: State, chance: Chance, rng: Random, is_done: Callable[[], bool] = bool
+) -> Iterator[Request]:
+    """Lets the expert play on `state`, and gives each request before its answer is applied."""
+    hello, choose = _hello(table), strategy_for(table)
+    while not is_done() and (pending := state.pending()):
         actions = {}
         for seat, (decision, legal) in pending.items():
             actions[seat] = legal[0]

@@ -103,6 +103,7 @@ def test_playouts_find_the_error_of_a_judge_that_leans(monkeypatch):
 
     leans = cycle([2, -2])
     monkeypatch.setattr(playouts, "lead_of", leaning)
-    monkeypatch.setattr(playouts, "POSITIONS", 3)
+    monkeypatch.setattr(playouts, "POSITIONS", {"basic": 3})
+    monkeypatch.setattr(playouts, "crudeness", lambda _: 1)
     monkeypatch.setattr(playouts, "PLAYOUTS", 2)
     assert playouts.plan_error(Table("dice-girls", "basic")) == pytest.approx(4, abs=1)

@@ -20,7 +20,7 @@ from .picks import Picks
 from .rivals import Shown, guess_teams
 from .strategy import Expert
 from .teams import team_odds
-from .trials import Plans, Trials, set_left, with_spare
+from .trials import Plans, Trials, crudeness, set_left, with_spare
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 
@@ -32,6 +32,7 @@ MIXING = (
 
 Measure = Callable[[Sequence[Lead]], float]
 Future = tuple[float, list[Lead]]  # How likely some sets are, and how they end.
+Ways = Callable[[Plan, Plan, int | None], list[Future]]  # For both seats' unused teams, and our next one.
 
 
 def make_judge(hello: Mapping[str, Any], effort: float = 1.0) -> Callable[[Request], Opinion]:
@@ -48,6 +49,7 @@ class Judge:
         self.coach = Coach(expert, self.effort)
         self._guesses = lru_cache(maxsize=4)(self._guess)
         self._meeting = lru_cache(maxsize=64)(self._meet)
+        self._ways = lru_cache(maxsize=8)(self._sets_between)
 
     @cached_property
     def picks(self) -> Picks:
@@ -109,20 +111,29 @@ class Judge:
         """How the sets not in play may go. Both seats mix their teams, but we begin with `first`."""
         # Cards played since would only repeat the work for a slightly different guess.
         face_up = tuple(team[:3] + (None,) * 3 for team in _shown(view, 1 - seat))
+        past = [Lead(result["pips"][seat] - result["pips"][1 - seat], 0) for result in view["results"]]
+        own, rival = (without(tuple(range(TEAMS)), view["used"][each]) for each in (seat, 1 - seat))
+        ways = self._ways(tuple(map(tuple, view["teams"][seat])), face_up, seat, half)
+        return [(odds, [*past, *sets]) for odds, sets in ways(own, rival, first)]
 
+    def _sets_between(self, teams: tuple[Plan, ...], face_up: Shown, seat: int, half: int | None) -> Ways:
         @cache
         def lead(ours: int, theirs: int, number: int) -> Lead:
-            endings = self._meeting(tuple(view["teams"][seat][ours]), face_up, theirs, number % 2 == seat)
+            endings = self._meeting(teams[ours], face_up, theirs, number % 2 == seat)
             return lead_of(endings if half is None else endings[half::2])
+
+        @cache
+        def mixtures(own: Plan, rival: Plan) -> tuple[list[float], list[float]]:
+            now = TEAMS - len(own)
+            return (
+                team_odds(own, rival, lambda ours, theirs, ahead: lead(ours, theirs, now + ahead).mean),
+                team_odds(rival, own, lambda theirs, ours, ahead: -lead(ours, theirs, now + ahead).mean),
+            )
 
         def ways(own: Plan, rival: Plan, first: int | None) -> list[Future]:
             if not own:
                 return [(1.0, [])]
-            now = TEAMS - len(own)
-            our_odds = team_odds(own, rival, lambda ours, theirs, ahead: lead(ours, theirs, now + ahead).mean)
-            their_odds = team_odds(
-                rival, own, lambda theirs, ours, ahead: -lead(ours, theirs, now + ahead).mean
-            )
+            now, (our_odds, their_odds) = TEAMS - len(own), mixtures(own, rival)
             return [
                 (our_odd * their_odd * odds, [lead(ours, theirs, now), *later])
                 for ours, our_odd in (zip(own, our_odds, strict=True) if first is None else [(first, 1.0)])
@@ -130,9 +141,7 @@ class Judge:
                 for odds, later in ways(without(own, [ours]), without(rival, [theirs]), None)
             ]
 
-        past = [Lead(result["pips"][seat] - result["pips"][1 - seat], 0) for result in view["results"]]
-        own, rival = (without(tuple(range(TEAMS)), view["used"][each]) for each in (seat, 1 - seat))
-        return [(odds, [*past, *sets]) for odds, sets in ways(own, rival, first)]
+        return ways
 
     def _guess(self, shown: Shown) -> list[list[list[int]]]:
         return guess_teams(shown, self.planner, self.expert.models, Random(str(shown)), WORLDS)
@@ -201,7 +210,7 @@ class Judge:
             / len(starts)
         )
         # A trial plays on more crudely than a real seat, and some actions suffer more from that than others.
-        half = fitted["error"] / 2
+        half = fitted["error"] * crudeness(request) / 2
         errors = [(value(found, half) - value(found, -half)) ** 2 for found in endings]
         error = (errors.pop(top) + mean(errors)) / 2
         return Opinion(values, sqrt(doubt + error), [value(found, 0, self._lead) for found in endings])

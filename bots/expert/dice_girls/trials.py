@@ -1,33 +1,45 @@
-"""Dice Girls: trying each legal action out, with the same luck and the same hidden cards for all."""
+"""Dice Girls: trying each legal action out, with the same luck and the same hidden cards for all.
+
+Much hangs on the order of the later cards. So after an action the seats take turns to rehearse their best
+order against the others', and the trials are spread over all the rounds of that. One round alone would make
+much of a rival's slip, or of a lucky rehearsal.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from math import sqrt
 from typing import Any, TypeAlias
 
 from arena.games.dice_girls import Stage
 from arena.games.dice_girls.cards import CARDS_PLAYED, without
-from arena.games.dice_girls.planning import BLOCK, Plan, race, rearranged
+from arena.games.dice_girls.planning import BLOCK, Plan, neighbours, race
+from arena.games.dice_girls.stage import Choice
 from arena.sdk import Request
 
-from ..chances import mean
 from .outlook import Ending, ending
 from .strategy import Expert
 
 # A trial plays a set out. These hold at the usual effort, for two seats and the built-in deck.
-TRIALS = {"three-set": 190, "basic": 360, "draft": 300}
-REHEARSALS = {"three-set": 3, "basic": 6, "draft": 3}  # For each order in which a seat might go on.
-REHEARSING = 500 * BLOCK  # How far their samples lie from those of the trials.
-TRUST = 0.5  # Pips by which a few rehearsals must speak against the usual order.
+TRIALS = {"three-set": 100, "basic": 360, "draft": 300}
+MOST_BLOCKS = {"three-set": 8, "basic": 40, "draft": 40}  # Of trials for one action.
+REHEARSALS = {"three-set": 2, "basic": 3, "draft": 2}  # For each order in which a seat might go on.
+FEWEST_REHEARSALS = 12
+REHEARSING = 500 * BLOCK  # Each round has samples of its own, this far from the last's.
 
 # In the world of a sample, each seat's hand in its usual order of play, the card that it leaves out last.
 Plans: TypeAlias = Callable[[int], Sequence[Plan]]
-Orders: TypeAlias = dict[int, Plan]  # Rehearsed, by seat.
+Orders: TypeAlias = dict[int, Plan]  # The same for the seats that have rehearsed.
 
 
 def set_left(request: Request) -> float:
     """The share of the set's cards that are still to be played after this decision."""
     played: int = sum(map(len, request.view["table"])) + (request.decision == "play")
     return 1 - played / (CARDS_PLAYED * request.players)
+
+
+def crudeness(request: Request) -> float:
+    """Trials go wrong in the choices that are still to come, so their variance goes with those."""
+    return sqrt(set_left(request))
 
 
 def with_spare(plan: Plan, hand: Sequence[int]) -> Plan:
@@ -39,82 +51,73 @@ class Trials:
     """The work of one `draft`, `play` or `target`. An action's trials do not depend on the other actions."""
 
     def __init__(self, expert: Expert, request: Request, plans: Plans, effort: float) -> None:
-        self._planner, self._request, self._luck, self._plans = (
-            expert.planner,
-            request,
-            expert.luck,
-            cache(plans),
-        )
+        self._planner, self._luck = expert.planner, expert.luck
+        self._request, self._plans, self._effort = request, cache(plans), effort
         self._stage, self._start = expert.game.stage(request.view), BLOCK * request.rng.randrange(1 << 20)
-        self._rehearsals = REHEARSALS[request.variant] * effort
-        # A built team's last card is rehearsed. Any other hand ends with the better of its last two.
-        self._open = 1 if expert.teams else 2
-        view = request.view
-        self._played = list(map(len, view["table"]))
-        options = len(view.get("pack") or self._stage.choices or view["hand"])
+        self._rounds = cache(self._rehearse)
+        options = len(request.view.get("pack") or self._stage.choices or request.view["hand"])
         work = options * (0.3 + 0.7 * set_left(request))
-        self._samples = range(BLOCK * max(1, round(TRIALS[request.variant] * effort / work / BLOCK)))
-
-        self._settled: Orders = {}
+        blocks = round(TRIALS[request.variant] * effort / work / BLOCK)
+        self._samples = range(BLOCK * max(1, min(blocks, round(MOST_BLOCKS[request.variant] * effort))))
         if request.decision == "draft":
             self._drafted = expert.drafted_hands(request)
-            return
-        for seat in range(request.players):  # A rival whose hand is known gets its best order too.
-            if seat != request.seat and len({self._plans(sample)[seat] for sample in range(BLOCK)}) == 1:
-                self._settled[seat] = self._rehearsed(seat, (), self._stage.clone, {})
 
     def endings(self, action: Any) -> list[Ending]:
-        request, stage, luck = self._request, self._stage, self._luck
-        if request.decision == "draft":
+        if self._request.decision == "draft":
             return [self._drafting(action["card"], sample) for sample in self._samples]
-
-        def chosen() -> Stage:
-            after = stage.clone()
-            if request.decision == "target":
-                after.choose((stage.place_of(action), action.get("die", 0)), luck)
-            return after
-
-        seat, first = request.seat, (action["card"],) if request.decision == "play" else ()
-        own = {seat: self._rehearsed(seat, first, chosen, self._settled)}
-        # Our order was made to beat the rival's. In half the trials, the rival has seen it coming.
-        answers = {
-            rival: self._rehearsed(rival, (), chosen, own) if self._open == 1 else plan
-            for rival, plan in self._settled.items()
-        }
-        orders = self._settled | own, answers | own
-        return [
-            self._trial(seat, orders[sample % 2], chosen, sample, self._start) for sample in self._samples
-        ]
+        choice, first = None, (action["card"],)
+        if self._request.decision == "target":
+            choice, first = (self._stage.place_of(action), action.get("die", 0)), ()
+        rounds, endings = self._rounds(choice and self._typical(choice), first), []
+        for sample in self._samples:
+            plans = self._ordered(rounds[sample % len(rounds)], sample)
+            if first and len(plans[self._request.seat]) == 2:  # The other card stays in the hand.
+                plans[self._request.seat] = first
+            stage = self._after(choice, self._start + sample)
+            endings.append(ending(self._planner, stage, plans, self._request.seat, self._luck))
+        return endings
 
     def _drafting(self, card: int, sample: int) -> Ending:
         plans = [with_spare(self._planner.plan(hand), hand) for hand in self._drafted(card, sample)]
-        luck = self._luck.rewind(self._start + sample)
-        return ending(self._planner, self._stage.clone(), plans, self._request.seat, luck)
+        stage = self._after(None, self._start + sample)
+        return ending(self._planner, stage, plans, self._request.seat, self._luck)
 
-    def _rehearsed(self, seat: int, first: Plan, stage: Callable[[], Stage], known: Orders) -> Plan:
-        """The seat's best order for its later cards, settled on other dice than the values rest on."""
-        rest = without(self._plans(0)[seat], first)
-        if len(rest) == 1:  # It stays in the hand.
-            return first
-        orders = {order[: -self._open]: (*first, *order) for order in reversed(rearranged(rest))}
-        usual, start = (*first, *rest), self._start + REHEARSING
+    def _typical(self, choice: Choice) -> Choice:
+        """The best order hangs on the numbers of dice, so choices that leave the same numbers share it."""
+        keeps_numbers = self._stage.step.effect in ("turn", "reroll")
+        return next(other for other in self._stage.choices if keeps_numbers or other[0] == choice[0])
 
-        def rehearsal(plan: Plan, sample: int) -> float:
-            return sum(self._trial(seat, known | {seat: plan}, stage, sample, start).steady)
+    def _after(self, choice: Choice | None, sample: int) -> Stage:
+        stage, luck = self._stage.clone(), self._luck.rewind(sample)
+        if choice:
+            stage.choose(choice, luck)
+        return stage
 
-        if not (others := [order for order in orders.values() if order != usual]):
-            return usual
-        best = race(others, rehearsal, int(self._rehearsals * len(others)))
-        start += REHEARSING  # The winner of a short race is partly lucky, so it must win again.
-        samples = range(max(1, int(2 * self._rehearsals)))
-        gain = mean([rehearsal(best, sample) - rehearsal(usual, sample) for sample in samples])
-        return best if gain > TRUST else usual
+    def _ordered(self, orders: Orders, sample: int) -> list[Plan]:
+        return [orders.get(seat, plan) for seat, plan in enumerate(self._plans(sample))]
 
-    def _trial(
-        self, seat: int, orders: Orders, stage: Callable[[], Stage], sample: int, start: int
-    ) -> Ending:
-        plans = list(self._plans(sample))
-        for owner, order in orders.items():
-            plans[owner] = order[: CARDS_PLAYED - self._played[owner] + self._open - 1]
-        luck = self._luck.rewind(start + sample)
-        return ending(self._planner, stage(), plans, seat, luck)
+    def _rehearse(self, choice: Choice | None, first: Plan) -> list[Orders]:
+        """The orders after each round: ours, then that of each rival whose hand is known, and ours again."""
+        own, seats = self._request.seat, range(self._request.players)
+        known = [s for s in seats if s != own and len({self._plans(n)[s] for n in range(BLOCK)}) == 1]
+        rounds = [{own: (*first, *without(self._plans(0)[own], first))}]
+        for number, seat in enumerate([own, *known, own] if known else [own], 1):
+            best = self._best_order(seat, rounds[-1], choice, first, number * REHEARSING)
+            rounds.append(rounds[-1] | {seat: best})
+        return rounds[1:]
+
+    def _best_order(self, seat: int, orders: Orders, choice: Choice | None, first: Plan, start: int) -> Plan:
+        """`first` is the card that we have chosen to play, if any."""
+        hand = self._ordered(orders, 0)[seat]
+        head = first if seat == self._request.seat else ()
+        if len(rest := hand[len(head) :]) <= 2:  # A trial ends with the better of the last two.
+            return hand
+
+        def rehearsal(order: Plan, sample: int) -> float:
+            plans = [plan[:-1] for plan in self._ordered(orders, sample)]
+            plans[seat], stage = head + order, self._after(choice, self._start + start + sample)
+            return self._planner.final_lead(stage, plans, seat, self._luck)
+
+        options = neighbours(rest[:-1], rest[-1])
+        budget = max(FEWEST_REHEARSALS, REHEARSALS[self._request.variant] * len(options))
+        return with_spare(head + race(options, rehearsal, int(budget * self._effort)), hand)
