@@ -18,7 +18,7 @@ from bots.expert.dice_girls.judge import Judge
 from bots.expert.dice_girls.outlook import lead_of
 from bots.expert.dice_girls.trials import crudeness
 
-POSITIONS = {"three-set": 120, "basic": 60, "draft": 60}
+POSITIONS = {"three-set": 120, "basic": 60, "draft": 120}
 PLAYOUTS = 2 * BLOCK  # Of each of two actions.
 TAKEN = 0.15  # The share of the decisions.
 
@@ -44,7 +44,8 @@ def plan_error(table: Table) -> float:
         sampling = variance(gaps) / len(gaps) + variance(real) / PLAYOUTS
         squares.append((leads[0].mean - leads[1].mean - fmean(real)) ** 2 - sampling)
         spreads.append(fmean(lead.variance for lead in leads) * crudeness(request) ** 2)
-    return sqrt(max(sum(squares), 0) / sum(spreads))
+    # An error that is too small to measure may still be as large as the measure's own.
+    return sqrt(max(fmean(squares), sqrt(variance(squares) / len(squares))) / fmean(spreads))
 
 
 def _real_lead(table: Table, state: State, request: Request, action: Any, luck: Luck, rng: Random) -> float:

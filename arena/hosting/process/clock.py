@@ -27,7 +27,7 @@ _HEARTBEAT_INTERVAL = 0.05
 _MOST_STRETCH = 5
 _EXIT_GRACE = 0.25
 _SHORTEST_POLL = 0.002
-_UNWATCHED_SHARE = 0.05  # Of the limit. A quicker move is not worth a stopwatch.
+_UNWATCHED_SHARE = 0.05  # Of the limit. A quicker move is not worth a stopwatch, nor one within a hundredth.
 
 _machines_cores = cache(core_count)
 
@@ -94,7 +94,7 @@ class Clock:
             if bot.answer is None:
                 waiting[bot.stdout] = bot
                 self._poller.register(bot.stdout, select.POLLIN)
-        spent, unwatched = 0.0, min(TICK / 2, _UNWATCHED_SHARE * limit)
+        spent, unwatched = 0.0, max(min(TICK / 2, _UNWATCHED_SHARE * limit), limit / 100)
         self._stopwatches.clear()
         while waiting:
             # Judged before the poll, so that whatever had arrived by then is read before any ruling.

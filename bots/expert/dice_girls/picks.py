@@ -19,7 +19,7 @@ from .coach import Coach
 from .outlook import ending
 from .strategy import Expert
 
-TRIALS = 700  # For the stand-ins of one team.
+TRIALS = 470  # For the stand-ins of one team.
 LUCKS = 4  # Stand-ins meet one of so many runs of luck, so that no one run decides a member's worth.
 
 

@@ -20,9 +20,9 @@ from .outlook import Ending, ending
 from .strategy import Expert
 
 # A trial plays a set out. These hold at the usual effort, for two seats and the built-in deck.
-TRIALS = {"three-set": 100, "basic": 360, "draft": 300}
+TRIALS = {"three-set": 100, "basic": 360, "draft": 200}
 MOST_BLOCKS = {"three-set": 8, "basic": 40, "draft": 40}  # Of trials for one action.
-REHEARSALS = {"three-set": 2, "basic": 3, "draft": 2}  # For each order in which a seat might go on.
+REHEARSALS = {"three-set": 2, "basic": 6, "draft": 2}  # For each order in which a seat might go on.
 FEWEST_REHEARSALS = 12
 REHEARSING = 500 * BLOCK  # Each round has samples of its own, this far from the last's.
 

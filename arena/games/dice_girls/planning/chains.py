@@ -34,7 +34,7 @@ class Chains:
         None where the choice has nothing to do with chains.
         """
         step, players = stage.step, stage.players
-        if step.effect == "turn" or step.effect == "reroll" or stage.fired > MOST_FIRED:
+        if stage.fired > MOST_FIRED:
             return None
         own = stage.source % players
         places = tuple(dict.fromkeys([place for place, _ in stage.choices]))

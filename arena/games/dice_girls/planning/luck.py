@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import permutations
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from arena.core import RandomChance
 from arena.games.dice_girls.cards import FACES
@@ -36,12 +36,12 @@ class Luck(RandomChance):
         self.excess = [0.0] * len(self.excess)
         return self
 
-    def dice(self, count: int, *key: str | int) -> list[int]:
-        place, attempt = int(key[-2]), int(key[-1])
+    def dice(self, count: int, *key: Any) -> list[int]:
+        _, _, place, attempt = key
         start = (self.offset + place * 131 + attempt * 13) % TAPE
-        tape = self.tape if count <= TAPE else self.tape * (count // TAPE + 1)
+        tape, excess = self.tape if count <= TAPE else self.tape * (count // TAPE + 1), self.excess
         faces = tape[start : start + count]
-        self.excess[place % len(self.excess)] += sum(faces) - 3.5 * count
+        excess[place % len(excess)] += sum(faces) - 3.5 * count
         return faces
 
     def steady_pips(self, stage: Stage) -> list[float]:

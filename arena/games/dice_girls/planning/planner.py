@@ -10,7 +10,7 @@ from arena.core import Chance, EventLog, RandomChance
 from arena.games.dice_girls.cards import CARDS_PLAYED
 from arena.games.dice_girls.estimates import card_worths, choice_gain, play_gain
 from arena.games.dice_girls.game import DiceGirls
-from arena.games.dice_girls.planning.chains import Chains
+from arena.games.dice_girls.planning.chains import MOST_REMEMBERED, Chains
 from arena.games.dice_girls.planning.luck import Luck
 from arena.games.dice_girls.planning.solitaire import choice_work, cut_short, lead, play_blanks, play_work
 from arena.games.dice_girls.stage import Choice, Stage
@@ -38,6 +38,7 @@ class Planner:
         self.worths = card_worths(game.stage(), tired=lambda: self.late)
         self.lateness = [0.0] * len(self.worths)
         self._chains, self._work = Chains(game.stage().deck), 0
+        self._face_gains: dict[tuple[object, ...], float] = {}
         rng, played = Random(0), 0
         chance, cards = RandomChance(rng), range(len(self.worths))
         while played < SAMPLE_SETS * CARDS_PLAYED * game.players and self.work < MOST_SAMPLE_WORK:
@@ -74,6 +75,7 @@ class Planner:
     def forget(self) -> None:
         """Choices stay the same, but their work no longer depends on what was played before."""
         self._chains.forget()
+        self._face_gains.clear()
 
     def allow_for(self, plans: Sequence[Plan]) -> None:
         """Raise `heaviness` to that of these teams, whose chains may be far longer than those of chance."""
@@ -105,12 +107,29 @@ class Planner:
             self._work += MOST_CHAIN_WORK * stage.players
             return choices[0]
         self._work += work
+        if stage.step.effect in ("turn", "reroll"):
+            return self._best_face(stage)
         prospects = self._chains.prospects(stage, ahead)
         if prospects is None:
             return max(choices, key=partial(choice_gain, stage))
         if stage.step.effect == "add":
             return max(choices, key=lambda choice: prospects[choice[0]])
         return max(choices, key=lambda c: prospects[c[0]] + choice_gain(stage, c, follow=False))
+
+    def _best_face(self, stage: Stage) -> Choice:
+        """Such a step sets off no MIX, so a choice's gain hangs on one card's dice, and can be remembered."""
+        known, best, most = self._face_gains, stage.choices[0], -inf
+        if len(known) > MOST_REMEMBERED:
+            known.clear()
+        step, amount, picked, source = stage.step, stage.amount, stage.picked, stage.source
+        for choice in stage.choices:
+            place, face = choice
+            key = step, amount, picked, face, stage.dice[place], (place - source) % stage.players
+            if (gain := known.get(key)) is None:
+                gain = known[key] = choice_gain(stage, choice)
+            if gain > most:
+                best, most = choice, gain
+        return best
 
     def settle(
         self, stage: Stage, chance: Chance, ahead: Sequence[Sequence[int]], log: EventLog | None = None
