@@ -3,7 +3,6 @@ import pytest
 from tests.support import Desk
 from tests.tools.play.tables import LocalServer
 from tests.tools.review.judges import write_judge
-from tests.tools.shell_bots import shell_bot
 
 SECRET = "my-whole-hand"
 
@@ -12,7 +11,7 @@ SECRET = "my-whole-hand"
 def server(tmp_path_factory):
     with Desk(tmp_path_factory.mktemp("play")) as desk:
         desk.write_game()
-        shell_bot(desk, "plain")
+        desk.bot("plain")
         desk.bot("<b>bold", act="choice = 0")
         desk.bot(
             "graded", hello="ready['params'] = {'level': {'default': 2, 'min': 1, 'max': 3, 'integer': True}}"
