@@ -87,9 +87,12 @@ def _step(fields: Fields) -> Data:
         step |= _trigger(fields)
     if step.get("trigger") == "dice":
         fields.allow(_STEP_FIELDS, "the step that sets a ? card's dice")
-        if "amount" not in fields:
-            fields.refuse("amount", "write how many dice the card rolls")
-        effect = fields.word("effect", ["roll"], "roll")
+        effect = "roll"
+        with apart():
+            if "amount" not in fields:
+                fields.refuse("amount", "write how many dice the card rolls")
+        with apart():
+            fields.word("effect", [effect], effect)
     elif not step and "effect" not in fields:  # It may be meant to set the dice, which takes none.
         return step
     else:

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from arena.core import RandomChance
 from arena.games.dice_girls import DiceGirls, play_gain
 from arena.games.dicy_cards import VARIANT_CARDS
 from arena.sdk import sample_request
@@ -13,8 +14,11 @@ from benchmarks.training.dicy_cards import exact
 from bots.expert.dice_girls import judge as dice_girls
 from bots.expert.dice_girls.outlook import Lead, chance_by_sets, ending, lead_of
 from bots.expert.dice_girls.rivals import guess_teams
+from bots.expert.dice_girls.strategy import Expert
+from bots.expert.dice_girls.trials import Trials
 from bots.expert.fika import judge as fika
-from tests.games.dice_girls.helpers import hello_of, request_of
+from tests.games.dice_girls.helpers import card as toml_card
+from tests.games.dice_girls.helpers import game_with, hello_of, request_of
 from tests.games.dice_girls.helpers import play_match as play_dice_girls
 from tests.games.dice_girls.test_properties import random_deck
 from tests.games.dicy_cards.helpers import Position
@@ -201,3 +205,22 @@ def test_a_trial_ends_with_the_card_that_sets_off_a_chain_of_mix():
         ending(judge.planner, stage := judge.game.stage(), plans, 1, judge.luck.rewind(sample))
         last.append(stage.cards[-1].id)
     assert last.count(candy_floss) >= 15
+
+
+@pytest.mark.parametrize("is_known", [True, False])
+def test_a_rival_finds_a_better_order_only_if_its_hand_is_known(is_known):
+    finale = toml_card(
+        "Finale", 1, 'effect = "add", amount = { count = "cards", cards = "own-other", times = 3 }'
+    )
+    game = game_with(finale)
+    ids = {entry["name"]: entry["id"] for entry in game.setup["deck"]}
+    ours, theirs = ([ids[f"{kind} {n}{x}"] for n in (3, 2, 1) for x in "ab"] for kind in ("Cool", "Passion"))
+    view = game.start(RandomChance(Random(0)), None).view(0)
+    request = request_of(game, "play", view | {"hand": ours}, [{"card": ours[0]}])
+
+    def plans(sample):  # The rival means to waste its best card on the first turn.
+        return [tuple(ours), (ids["Finale"], *theirs[:4], theirs[4 if is_known else 4 + sample % 2])]
+
+    endings = Trials(Expert(hello_of(game)), request, plans, effort=0.5).endings(request.legal[0])
+    # Played last, it adds 12 dice. The rival has answered in two rounds of three.
+    assert lead_of(endings).mean == pytest.approx(3.5 - 28 * is_known, abs=5)

@@ -316,6 +316,11 @@ def test_a_misspelt_effect_hides_no_other_mistake_in_its_step():
         parse_deck(deck_text(card("A", 1, 'effect = "ad", amount = 99, target = "mine"')), "deck.toml")
 
 
+def test_a_mistake_in_the_step_that_sets_the_dice_hides_no_other():
+    with pytest.raises(UsageError, match=r"(?s)3 mistakes.*`amount`.*`effect`.*`otherwise`"):
+        parse_deck(deck_text(card("A", "?", 'trigger = "dice", effect = "add", otherwise = 2')), "deck.toml")
+
+
 def test_a_slip_in_one_card_hides_no_stray_section_in_another():
     text = deck_text("[[card]]\nname = Momo\n", card("Stray") + '[[ability]]\neffect = "add"\n')
     with pytest.raises(

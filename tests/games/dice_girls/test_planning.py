@@ -1,8 +1,10 @@
+from functools import partial
 from random import Random
 
 import pytest
 
-from arena.games.dice_girls import DiceGirls
+from arena.core import RandomChance
+from arena.games.dice_girls import DiceGirls, choice_gain
 from arena.games.dice_girls.deck_file import parse_deck
 from arena.games.dice_girls.planning import BLOCK, Luck, Planner, search_teams
 from benchmarks.teams.planted import deck_text
@@ -54,3 +56,20 @@ def test_trials_are_cut_short_where_a_card_asks_endless_choices():
     start = planner.work
     planner.meeting(plan, plan, True, Luck(Random(0), 2))
     assert 5_000 < planner.work - start < 20_000
+
+
+def test_remembered_gains_give_the_same_choices_as_fresh_ones():
+    effects = ['effect = "reroll"', 'effect = "turn", face = "opposite"', 'effect = "turn", face = 6']
+    amounts = ["amount = 2", 'amount = { count = "cards", cards = "own" }', 'which = "lowest"']
+    steps = [f'{effect}, {amount}, target = "any"' for effect in effects for amount in amounts]
+    game = game_with(*(card(f"A{number}", 3, step) for number, step in enumerate(steps)), players=3)
+    planner, rng, asked = Planner(game), Random(0), 0
+    for _ in range(20):
+        stage, chance = game.stage(), RandomChance(rng)
+        while not stage.over:
+            stage.play(rng.randrange(len(steps)), chance)
+            while stage.choices:
+                assert planner.choice(stage, ()) == max(stage.choices, key=partial(choice_gain, stage))
+                stage.choose(rng.choice(stage.choices), chance)
+                asked += 1
+    assert asked > 300

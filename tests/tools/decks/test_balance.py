@@ -1,12 +1,16 @@
 import json
 from html import escape
+from random import Random
 
 import pytest
 
 from arena.core import UsageError
+from arena.games.dice_girls.deck_file import load_deck
 from arena.tools.decks.balance import measure_balance
 from arena.tools.decks.output import edge
+from arena.tools.decks.table import Table
 from arena.tools.decks.verdicts import verdict
+from arena.tools.decks.workers import workers
 from tests.games.dice_girls.helpers import card
 
 HOSTILE = "<script>[b]&"
@@ -48,6 +52,16 @@ def test_equal_cards_are_not_flagged_and_the_jobs_change_nothing(tmp_path):
     alone, shared = (measure_balance(file, matches=100, seed=1, jobs=jobs) for jobs in (1, 2))
     assert alone == shared
     assert {row["verdict"] for row in alone.cards} == {"fair"}
+
+
+def test_a_long_chain_is_cut_at_the_same_place_whatever_the_worker_did_before(tmp_path):
+    steps = [f'trigger = "{when}", effect = "add", target = "own"' for when in ("play", "MIX 3", "MIX 4")]
+    steps += [f'trigger = "MIX {number}", effect = "add", target = "own"' for number in (5, 6, 7)]
+    setup = {"deck": load_deck(deck_file(tmp_path, *(card(f"L{n}", 2, *steps) for n in range(5)), plain=7))}
+    loops = (0, 1, 2, 3, 4)
+    with workers(Table(setup), setup, jobs=1) as make:
+        first, second = make([(Table.play_plans, (loops, loops), Random(0)) for _ in range(2)])
+    assert first == second
 
 
 def test_a_small_deck_is_measured_without_three_set(tmp_path, desk):
