@@ -40,6 +40,7 @@ def test_a_broken_game_fails_and_the_problem_names_the_flaw(part, expected, monk
         (MappingProxyType({}), "view.extra is a mappingproxy"),
         (2**64, "view.extra does not fit in 64 bits"),
         ("\ud800", "view.extra holds a lone surrogate"),
+        ({"\ud800": 1}, r"view.extra has the key '\ud800', which holds a lone surrogate"),
     ],
     ids=ascii,
 )
@@ -50,6 +51,27 @@ def test_a_view_must_be_plain_json(value, expected):
 
     (problem,) = check_game(game_of(Odd), matches=1)
     assert f"plain JSON: {expected}" in problem
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [({0, 1}, "is a set"), (range(2), "is a range"), (2**64, "does not fit"), ("\ud800", "holds a lone")],
+    ids=ascii,
+)
+def test_so_must_a_clones_view(value, expected):
+    class Odd(OutbidState):
+        extra = (0, 1)
+
+        def clone(self):
+            twin = super().clone()
+            twin.extra = value
+            return twin
+
+        def view(self, seat):
+            return {**super().view(seat), "extra": self.extra}
+
+    (problem,) = check_game(game_of(Odd), matches=1)
+    assert f"plain JSON: message.spectator.extra {expected}" in problem
 
 
 @pytest.mark.parametrize("cost", [0, -5, 0.001, float("inf"), float("nan"), True, "50", None], ids=repr)

@@ -16,8 +16,12 @@ class Breach(Exception):
 
 
 def encode(value: Any) -> str:
-    """More lenient than the wire, since `require_plain` has better words for what that refuses."""
-    return orjson.dumps(value, default=list, option=orjson.OPT_NON_STR_KEYS).decode()
+    """As on the wire. A clone's or an imagined world's flaw shows only here."""
+    try:
+        return orjson.dumps(value).decode()
+    except orjson.JSONEncodeError:
+        require_plain(value, "message")
+        raise
 
 
 def require(holds: object, check: str, message: str) -> None:
@@ -80,6 +84,8 @@ def _flaw(value: Any) -> str:
         for key, item in value.items():
             if type(key) is not str:
                 return f" has the key {key!r}, and keys must be strings"
+            if not (key.isascii() or _is_text(key)):
+                return f" has the key {key!r}, which holds a lone surrogate"
             if flaw := _flaw(item):
                 return f".{key}{flaw}"
     elif isinstance(value, list) or type(value) is tuple:
