@@ -51,12 +51,12 @@ def test_no_descendant_outlives_the_tournament(desk, way):
     desk.bot("runaway", top=f"import subprocess; subprocess.Popen({child}, env={{}}, start_new_session=True)")
     desk.bot("orphaner", top=f"import subprocess; subprocess.Popen({child})", act="os._exit(4)")
     desk.bot("lingerer", top="import atexit; atexit.register(time.sleep, 600)")
-    desk.play("--gauntlet", "daemon", *("--trust", "bots") * (way == "trusted"))
+    desk.play("--gauntlet", "daemon", "--move-time", 86_400, *("--trust", "bots") * (way == "trusted"))
     left = desk.survivors()
     for process in left:
         process.kill()
     assert left == []
-    # Its child holds the pipe open, and the crash is still seen as one.
+    # Its child holds the pipe open, and the crash is still seen as one, long before its day is up.
     assert ["code 4" in fault.message for fault in desk.faults("orphaner")] == [True, True]
     assert sum(row.faults for row in desk.standings().values()) == 2
 

@@ -27,7 +27,8 @@ _HEARTBEAT_INTERVAL = 0.05
 _MOST_STRETCH = 5
 _EXIT_GRACE = 0.25
 _SHORTEST_POLL = 0.002
-_UNWATCHED_SHARE = 0.05  # Of the limit. A quicker move is not worth a stopwatch, nor one within a hundredth.
+# A move gets no stopwatch for its first half tick, kept between these shares of the limit.
+_LEAST_UNWATCHED, _MOST_UNWATCHED = 0.01, 0.05
 
 _machines_cores = cache(core_count)
 
@@ -94,7 +95,7 @@ class Clock:
             if bot.answer is None:
                 waiting[bot.stdout] = bot
                 self._poller.register(bot.stdout, select.POLLIN)
-        spent, unwatched = 0.0, max(min(TICK / 2, _UNWATCHED_SHARE * limit), limit / 100)
+        spent, unwatched = 0.0, max(min(TICK / 2, _MOST_UNWATCHED * limit), _LEAST_UNWATCHED * limit)
         self._stopwatches.clear()
         while waiting:
             # Judged before the poll, so that whatever had arrived by then is read before any ruling.
@@ -109,7 +110,10 @@ class Clock:
             for bot in list(waiting.values()):
                 if bot.answer is None and bot.unsent:
                     bot.send()
-                if bot.answer is None and spent >= unwatched:
+                if bot.answer is None and bot.exit_code() is not None:
+                    if judged >= limit or not bot.has_output():  # A child may be holding the pipe open.
+                        bot.answer = "ended"
+                elif bot.answer is None and spent >= unwatched:
                     self._check_silent(bot, judged, limit)
                 if bot.answer is not None:
                     bot.seconds = spent
@@ -150,10 +154,6 @@ class Clock:
         return min(left, default=limit - spent)
 
     def _check_silent(self, bot: BotProcess, spent: float, limit: float) -> None:
-        if bot.exit_code() is not None:  # A child of its own may be holding the pipe open.
-            if spent >= limit or not bot.has_output():
-                bot.answer = "ended"
-            return
         watch = self._stopwatches.get(bot)
         if watch is None:
             cores = min(self._cores or _machines_cores(), _machines_cores())

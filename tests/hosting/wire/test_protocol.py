@@ -66,7 +66,10 @@ def test_a_real_match_is_the_example_transcript(desk, game):
 
 def test_a_tournament_keeps_the_protocols_promises(desk):
     seed = "a-secret-seed"
-    processes = record(desk, "tournament", "--rounds", "2", "--seed", seed)
+    # With more workers than rounds, each might start a process for a single match.
+    processes = record(
+        desk, "tournament", "--gauntlet", "recorder", "--rounds", 2, "--jobs", 1, "--seed", seed
+    )
     starts = [[message for message in messages(text) if message.get("type") == "start"] for text in processes]
     assert sum(map(len, starts)) == 3 * 2 * 4
     assert max(map(len, starts)) > 1, "a process lasts for many matches"
