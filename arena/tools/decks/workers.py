@@ -23,7 +23,7 @@ _table: Table
 def workers(table: Table, setup: Mapping[str, Any], jobs: int) -> Iterator[Map]:
     """Gives a function that makes calls, and yields their results in order."""
     if jobs == 1:
-        yield lambda calls: (_make(table, call) for call in calls)
+        yield lambda calls: (function(table, *arguments) for function, *arguments in calls)
         return
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start, (setup,))
     try:
@@ -48,10 +48,5 @@ def _end_with_parent() -> None:
 
 
 def _call(call: Call) -> Any:
-    return _make(_table, call)
-
-
-def _make(table: Table, call: Call) -> Any:
     function, *arguments = call
-    table.planner.forget()  # Where a long chain is cut hangs on its work, and so on what is remembered.
-    return function(table, *arguments)
+    return function(_table, *arguments)

@@ -21,9 +21,10 @@ MOST_REMEMBERED = 50_000
 class Chains:
     def __init__(self, deck: Sequence[Card]) -> None:
         self.work = 0
+        self.spared = 0  # The work that remembering has saved.
         self._fussy = {card.id for card in deck if _minds_numbers(card)}
         self._chance = EvenDice(USUAL_FACE)
-        self._known: dict[tuple[Any, ...], dict[int, float]] = {}
+        self._known: dict[tuple[Any, ...], tuple[dict[int, float], int]] = {}  # Each with its work.
 
     def forget(self) -> None:
         self._known.clear()
@@ -49,10 +50,13 @@ class Chains:
         target = None if stage.target is None else (stage.target, len(stage.dice[stage.target]))
         progress = stage.source, step.number, stage.amount, target, len(stage.picked), stage.same
         key = cards, counts, ahead, places, queue, progress, stage.affected, stage.fired, len(stage.cards)
-        if (found := self._known.get(key)) is None:
-            if len(self._known) == MOST_REMEMBERED:
-                self.forget()
-            found = self._known[key] = self._try(stage, places, queue, ahead)
+        if known := self._known.get(key):
+            self.spared += known[1]
+            return known[0]
+        if len(self._known) == MOST_REMEMBERED:
+            self.forget()
+        before, found = self.work, self._try(stage, places, queue, ahead)
+        self._known[key] = found, self.work - before
         return found
 
     def _try(

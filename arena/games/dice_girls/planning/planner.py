@@ -135,10 +135,13 @@ class Planner:
         self, stage: Stage, chance: Chance, ahead: Sequence[Sequence[int]], log: EventLog | None = None
     ) -> None:
         """Make the open choices, or cut an endless chain short. `ahead` has each seat's cards to come."""
-        enough = self.work + MOST_CHAIN_WORK * stage.players
+        if not stage.choices:
+            return
+        chains = self._chains  # What it remembers counts as work, so that the cut is always in one place.
+        enough = self.work + chains.spared + MOST_CHAIN_WORK * stage.players
         while stage.choices:
             stage.choose(self.choice(stage, ahead[stage.chooser]), chance, log)
-            if stage.choices and (self.work > enough or self.late):
+            if stage.choices and (self.work + chains.spared > enough or self.late):
                 cut_short(stage)
 
     def play_out(self, stage: Stage, plans: Sequence[Plan], chance: Chance) -> None:
