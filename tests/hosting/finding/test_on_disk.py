@@ -27,7 +27,8 @@ PLAYERS = {
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     with Desk(tmp_path_factory.mktemp("Año 2 (clase) 100%")) as desk:
-        desk.bot("steady")
+        for name in ("steady", "random", "json"):  # Each must get the standard modules, and not these bots.
+            desk.bot(name, top="import json, random")
         desk.bot("Ana María/my bot.py", top=USES_HELPER.format("script") + "\nopen('weights.json')")
         desk.write("Ana María/helpers.py", "OWNER = 'script'")
         desk.write("Ana María/weights.json", "[]")
@@ -48,8 +49,6 @@ def room(tmp_path_factory):
         desk.write("bots/engine/search.py", "from . import values\nDEPTH = 2")
         desk.write("bots/engine/values.py", "")
         desk.bot("bots/diarist/bot.py", end="open('diary.txt', 'a').write('played\\n')")
-        desk.bot("random")
-        desk.bot("json")
         desk.bot("twin")
         desk.write("bots/twin.sh", SHELL_BOT)
         desk.write("bots/notepad.PY", "\ufeff" + bot_source().replace("\n", "\r\n"))
@@ -99,7 +98,9 @@ def test_the_default_field_and_an_edited_bot(desk):
     desk.bot("mine", top="import helpers")
     desk.write("bots/helpers.py", "DEPTH = 1")
     desk.write("bots/resting/bot.toml", "command = 'false'\ndefault = false")
-    command = ("tournament", "--game", "dicy-cards", "--rounds", 1, "--move-time", 60, "--startup-time", 60)
+    desk.write_game()
+    command = ("tournament", "--game", "quick", "--rounds", 1, "--move-time", 60, "--startup-time", 60)
+    command += ("--jobs", 1)
     desk.run(*command)
     first = desk.standings()
     assert first.keys() == {"random", "greedy", "mine"}
@@ -127,7 +128,7 @@ def test_the_default_field_and_an_edited_bot(desk):
     ],
 )
 def test_what_makes_a_new_version(desk, bot, changed, matters):
-    desk.bot("mine.py", top="import helpers\nWEIGHTS = 'weights.json'")
+    desk.bot("mine.py", top="import helpers, random\nWEIGHTS = 'weights.json'")
     desk.write("mine.js", "require('./lib'); require('./weights.json')")
     desk.write("helpers.py", "import deeper")
     desk.bot("folder/bot.py")

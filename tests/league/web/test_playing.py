@@ -95,9 +95,10 @@ def test_only_live_versions_are_seated_again_and_a_removed_members_bot_never(des
 
 
 def test_a_bot_with_values_keeps_them_in_the_league_and_against_a_member(desk):
-    declares = "ready['params'] = {'level': {'default': 2, 'min': 1, 'max': 3, 'integer': True}}"
-    desk.bot("graded", hello=declares)
-    desk.bot("shy", hello=declares, act="choice = 0")
+    ready = {"type": "ready", "params": {"level": {"default": 2, "min": 1, "max": 3, "integer": True}}}
+    declares = f"ready='{json.dumps(ready)}'"
+    shell_bot(desk, "graded", hello=declares)
+    shell_bot(desk, "shy", hello=declares, act="choice=0")
     named = ("--with", "graded:level=1", "--with", "graded:level=3", "--with", "shy:level=1")
     server = Server(desk, *named, "--hide", "shy", members=["ben"])
     shown = {"graded", "graded:level=1", "graded:level=3"}
