@@ -55,10 +55,12 @@ for line in sys.stdin:
 
 # They give the same results. Importing the real ones would add half to the time that a bot takes to start.
 _STAND_INS = """\
+import _json, _random
 class json:
-    def loads(line): return eval(line, {"true": True, "false": False, "null": None})
+    strict, parse_float, parse_int = True, float, int
+    object_hook = object_pairs_hook = parse_constant = None
+    def loads(line): return _json.make_scanner(json)(line, 0)[0]
     def dumps(reply): return repr(reply).replace("'", '"')
-import _random
 class random(_random.Random):
     def randrange(self, stop):
         while (drawn := self.getrandbits(stop.bit_length())) >= stop: pass

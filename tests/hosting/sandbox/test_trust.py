@@ -66,7 +66,7 @@ def test_a_run_keeps_its_access_for_the_versions_that_had_it(home):
     home.nosy("late")
     with pytest.raises(arena.UsageError, match=r"mine cannot play.*--trust bots/mine.py"):
         arena.extend_tournament(1, bots=["mine"])
-    rows = arena.extend_tournament(1, rounds=2).leaderboards[0].ratings
+    rows = arena.extend_tournament(1, rounds=2, jobs=1).leaderboards[0].ratings
     assert {(row.bot, row.matches, row.faults) for row in rows if row.status == "rated"} == {
         ("mine", 4, 0),
         ("reader", 4, 0),
@@ -109,7 +109,7 @@ def test_a_strangers_bot_stays_one_when_it_is_named_later(home):
     home.write("staff/op/bot.toml", f"python = '{home.path}/environment'")
     home.bot("staff/plain.py")
     assert starting(["staff/op"]) == {"op"}
-    arena.compare("greedy", "random", "fika", against=["staff"], max_rounds=1)
+    arena.compare("greedy", "random", "fika", against=["staff"], max_rounds=1, jobs=1)
     assert starting(["staff/op"]) == set()
 
 

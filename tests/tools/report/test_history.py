@@ -111,7 +111,7 @@ def test_a_void_run_and_a_withdrawal_are_told(term, tmp_path):
     desk.env = term.env
     with open_store(desk.db) as store:
         set_void(store, find_tournament(store, 3), True)
-    desk.run("tournament", "--extend", 2, "--without", "ben")
+    desk.run("tournament", "--extend", 2, "--without", "ben", "--jobs", 1)
     found = contents(desk)
     assert [run.title for run in found.runs] == ["Tournament 1", "Tournament 2"]
     [section] = found.sections

@@ -188,7 +188,7 @@ def test_a_forfeit_at_a_decision_that_both_seats_take_at_once_has_its_pages(desk
     crasher.write_text(
         "from arena.sdk import run\nrun(lambda request: 1 / 0 if request.id == 1 else request.legal[0])\n"
     )
-    desk.run("tournament", "--bot", crasher, "--bot", "random", "--game", game, "--rounds", 1)
+    desk.run("tournament", "--bot", crasher, "--bot", "random", "--game", game, "--rounds", 1, "--jobs", 1)
     assert any(match.asked == [1, 1] for match in desk.matches())
     desk.run(
         "report",

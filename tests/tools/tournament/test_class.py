@@ -17,7 +17,7 @@ def test_a_duration_stops_at_a_whole_round_and_can_be_extended(desk):
     (run,) = json.loads(desk.run("tournaments", "--format", "json").stdout)
     assert run["status"] == "finished"
     assert Counter(match.round for match in desk.matches()) == dict.fromkeys(range(run["rounds"]), 6)
-    desk.run("tournament", "--extend", 1, "--duration", "1s")
+    desk.run("tournament", "--extend", 1, "--duration", "1s", "--jobs", 1)
     rounds = Counter(match.round for match in desk.matches())
     assert len(rounds) > run["rounds"]
     assert rounds == dict.fromkeys(range(len(rounds)), 6)
@@ -30,8 +30,11 @@ def test_an_extension_plays_only_what_is_missing_and_ends_like_one_whole_run(des
     desk.play(rounds=2)
     shell_bot(desk, "mended", salt=2)
     desk.bot("late/ana.py", salt=3)
-    assert "20 new matches" in desk.run("tournament", "--extend", "last", "--with", "late/ana.py").stdout
-    assert "12 new matches" in desk.run("tournament", "--extend", 1, "--rounds", 3).stdout
+    assert (
+        "20 new matches"
+        in desk.run("tournament", "--extend", "last", "--with", "late/ana.py", "--jobs", 1).stdout
+    )
+    assert "12 new matches" in desk.run("tournament", "--extend", 1, "--rounds", 3, "--jobs", 1).stdout
     assert "Nothing was left to play" in desk.run("tournament", "--extend", 1).stderr
     assert "--move-time differs" in desk.run("tournament", "--extend", 1, "--move-time", 5, code=2).stderr
     desk.play("--with", "late/ana.py", "--db", "whole.db", rounds=3)
@@ -44,7 +47,7 @@ def test_a_late_file_after_feedback_is_passed_over_unless_it_is_named(desk):
     desk.play("--bots", "class", "--against", "staff")
     desk.run("report", "--per-bot", "feedback")
     desk.bot("class/late.py", salt=2)
-    assert "late is passed over" in desk.run("tournament", "--extend", 1, "--rounds", 2).stderr
+    assert "late is passed over" in desk.run("tournament", "--extend", 1, "--rounds", 2, "--jobs", 1).stderr
     assert Counter(bot for match in desk.matches() for bot in match.bots) == {"ana": 4, "easy": 4}
     assert (
         "shown these deals" in desk.run("tournament", "--extend", 1, "--with", "class/late.py", code=2).stderr
@@ -61,7 +64,7 @@ def test_a_student_whose_name_differs_in_the_next_export_keeps_one_row(desk):
     desk.write("first.zip", zipped(first))
     desk.write("second.zip", zipped(second | {"submission_metadata.yml": names}))
     desk.play("--bots", "first.zip")
-    desk.run("tournament", "--extend", 1, "--bots", "second.zip")
+    desk.run("tournament", "--extend", 1, "--bots", "second.zip", "--jobs", 1)
     assert set(desk.standings()) == {"submission_1", "Cy_7"}
 
 
