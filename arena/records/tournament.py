@@ -32,6 +32,7 @@ class Entry:
     reason: str | None = None
     removed: bool = False  # By the organiser. Its stored matches stay, and it plays no more.
     turn: int = 0  # Higher for whatever was entered later, in any tournament. 0 until it is stored.
+    edited: bool = False  # An extension found a newer version, which did not join.
 
 
 @dataclass

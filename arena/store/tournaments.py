@@ -14,6 +14,8 @@ from arena.records.tournament import Entry, Tournament
 from arena.store.bots import storable_path
 from arena.store.connection import Store, to_json
 
+_EDITED = "edited since it joined\n"  # Starts the stored reason of an entry that is `edited`.
+
 
 def save_table(store: Store, table: Table) -> None:
     row = {**table.fields(), "options": to_json(table.options), "setup": to_json(table.setup)}
@@ -93,7 +95,7 @@ def entry_row(tournament: int, entry: Entry) -> dict[str, Any]:
         "origin": storable_path(entry.origin),
         "joined": entry.joined,
         "status": entry.status,
-        "reason": entry.reason,
+        "reason": _EDITED + (entry.reason or "") if entry.edited else entry.reason,
         "removed": entry.removed,
         "turn": entry.turn,
     }
@@ -158,9 +160,10 @@ def _tournament(store: Store, row: Mapping[str, Any], tables: Mapping[str, Table
             each["origin"],
             each["joined"],
             each["status"],
-            each["reason"],
+            (each["reason"] or "").removeprefix(_EDITED) or None,
             bool(each["removed"]),
             each["turn"],
+            (each["reason"] or "").startswith(_EDITED),
         )
         for each in store.rows("SELECT * FROM entries WHERE tournament = ? ORDER BY rowid", [row["id"]])
     ]

@@ -25,6 +25,8 @@ from arena.tools.results.reading import stored_game
 
 MarkStatus = Literal["rated", "withdrawn", "replaced", "failed"]
 
+_OUTDATED = "was edited, and this is the mark of its earlier version"
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -112,7 +114,16 @@ def why_not_final(run: Tournament) -> str | None:
         return (
             f"Warning: tournament {run.id} is unfinished, so these marks are not final; see `arena resume`."
         )
+    if names := sorted({entrant.name for entrant in _edited(run)}):
+        return (
+            f"Warning: these bots were edited, and have the mark of an earlier version: {', '.join(names)}. "
+            "To mark the new ones, repeat the tournament with its --seed."
+        )
     return None
+
+
+def _edited(run: Tournament) -> set[Entrant]:
+    return {entry.entrant for entry in run.entries if entry.edited}.difference(run.against)
 
 
 def replacements(run: Tournament) -> dict[Entrant, Entrant]:
@@ -162,7 +173,7 @@ def _mark(run: Tournament, bot: Entrant, sheets: Sequence[_Sheet], replaced: dic
     status: MarkStatus = (
         "withdrawn" if "withdrawn" in statuses else "rated" if "rated" in statuses else "failed"
     )
-    reasons = _reasons(run, bot, sheets)
+    reasons = [_OUTDATED] * (bot in _edited(run)) + _reasons(run, bot, sheets)
     if bot in replaced:
         status, reasons = "replaced", [f"version {replaced[bot].version} took its place"]
     if status != "failed" and (run.void or not run.finished):

@@ -108,9 +108,12 @@ def _admit_late(
     named = [finder.find(str(bot), found) for bot in bots]
     newcomers: list[Submission] = []
     edited: dict[Entrant, Submission] = {}
+    handed_in: dict[str, str] = {}
     for submission in (*found, *named):
         known = _entered_as(submission, playing, found)
         current = submission.renamed(known.plain.name) if known else submission
+        if known:
+            handed_in[known.plain.name] = current.entrant.version
         if current.entrant in entrants:
             if submission.named:
                 _readmit(run, current.entrant, settings)
@@ -141,11 +144,20 @@ def _admit_late(
     }
     entries = _less_barred(store, run, entries, asked, settings.say)
     run.enter(entries)
+    _note_edits(run, handed_in)
     refuse_shown_deals(store, run)
     save_admitted(store, entries, roster, settings.say)
     for entrant in dict.fromkeys(entry.entrant for entry in entries if entry.status != "failed"):
         beside = ", beside its earlier version" * any(each.name == entrant.name for each in entrants)
         settings.say(f"{entrant} joins tournament {run.id}{beside}.")
+
+
+def _note_edits(run: Tournament, handed_in: Mapping[str, str]) -> None:
+    """So that the marks can say whose score is of an earlier version. `handed_in` has versions by name."""
+    entered = {(entry.entrant.plain.name, entry.entrant.version) for entry in run.playing()}
+    for index, entry in enumerate(run.entries):
+        if entry.status != "failed" and (name := entry.entrant.plain.name) in handed_in:
+            run.entries[index] = replace(entry, edited=(name, handed_in[name]) not in entered)
 
 
 def _less_barred(

@@ -216,7 +216,7 @@ def _as_handed_in_now(store: Store, new: Tournament, stored: Tournament) -> None
     for index, entry in enumerate(stored.entries):
         latest = now.get((entry.table_id, entry.entrant), entry)
         reason = latest.reason if entry.status == "failed" else entry.reason
-        stored.entries[index] = replace(entry, origin=latest.origin, reason=reason)
+        stored.entries[index] = replace(entry, origin=latest.origin, reason=reason, edited=False)
     stored.folders = new.folders or stored.folders
     save_tournament(store, stored)
 

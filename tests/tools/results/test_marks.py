@@ -1,11 +1,14 @@
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 
 import arena
 from arena.store.database import open_store
+from arena.store.tournaments import find_tournament
 from arena.tools.marks.output import marks_text, spreadsheet_row
+from arena.tools.marks.scoring import why_not_final
 from arena.views.formats import write_csv
 
 
@@ -93,6 +96,36 @@ def test_a_version_that_an_extension_replaced_has_no_place(staffed):
     assert (new.status, new.place, new.score, old.status, old.place) == ("rated", 1, 0, "replaced", None)
     assert new.version in old.reason
     assert f"ana@{old.version[:6]} (replaced)" in marks_text([new, old])
+
+
+def test_a_mark_says_so_while_an_edited_bot_plays_on_as_it_was(staffed):
+    def outdated():
+        with open_store(staffed.db) as store:
+            warning = why_not_final(find_tournament(store, "last"))
+        names = [mark.bot for mark in arena.read_marks(db=staffed.db) if "was edited" in (mark.reason or "")]
+        assert f": {', '.join(names)}." in warning if names else warning is None
+        return names
+
+    staffed.write("ana", 20)
+    staffed.write("ben", 0, "crasher")
+    staffed.write("cy")
+    staffed.run(against=["staff"], rounds=5)
+    before = staffed.marks()
+    staffed.write("ana", -20)
+    mended = staffed.write("ben", 20)
+    staffed.extend()
+    assert outdated() == ["ana", "ben"]
+    note = "was edited, and this is the mark of its earlier version"
+    assert staffed.marks() == {
+        "ana": replace(before["ana"], reason=note),
+        "ben": replace(before["ben"], reason=f"{note}; {before['ben'].reason}"),
+        "cy": before["cy"],
+    }
+    staffed.extend(bots=[mended])
+    assert outdated() == ["ana"]
+    staffed.write("ana", 20)
+    staffed.extend()
+    assert outdated() == []
 
 
 def test_a_spreadsheet_gets_a_column_for_each_fixed_opponent_and_no_formula(staffed):
