@@ -36,6 +36,7 @@ class Site(NamedTuple):
     order: Callable[[str], Any] = str  # Of the group `attempt`.
 
 
+_CANVAS_LATE = r"(?P<attempt>(?i:late_)?)"  # All the files of one attempt have it, or none has.
 _CANVAS_UPLOAD = r"(?:(?P<upload>\d{4,})_(?P<own>.+)|(?P<note>text|link)\.html)"
 SITES = (
     Site("Moodle", r".*/(?P<name>.+?)_assignsubmission_(?:file|(?P<note>[a-z]+))(?:_(?P<own>.*))?", "{name}"),
@@ -54,10 +55,10 @@ SITES = (
     ),
     Site("Gradescope", r".*/(?P<name>submission_(?P<attempt>\d+))", "{name}", int),
     Site("GitHub Classroom", r"(?P<task>.+)-submissions/(?P<name>(?P=task)-.+)", "{name}"),
-    Site("Canvas", rf".*/(?i:late_)?(?P<name>anon)_(?P<id>[^\W_]+)_{_CANVAS_UPLOAD}", "{name}_{id}"),
+    Site("Canvas", rf".*/{_CANVAS_LATE}(?P<name>anon)_(?P<id>[^\W_]+)_{_CANVAS_UPLOAD}", "{name}_{id}"),
     # A group, such as team_1.
-    Site("Canvas", rf".*/(?P<name>\D+_\d\d?)_(?i:late_)?(?P<id>\d{{3,}})_{_CANVAS_UPLOAD}", "{name}_{id}"),
-    Site("Canvas", rf".*/(?P<name>.+?)_(?i:late_)?(?P<id>\d+)_{_CANVAS_UPLOAD}", "{name}_{id}"),
+    Site("Canvas", rf".*/(?P<name>\D+_\d\d?)_{_CANVAS_LATE}(?P<id>\d{{3,}})_{_CANVAS_UPLOAD}", "{name}_{id}"),
+    Site("Canvas", rf".*/(?P<name>.+?)_{_CANVAS_LATE}(?P<id>\d+)_{_CANVAS_UPLOAD}", "{name}_{id}"),
 )
 
 
@@ -65,7 +66,7 @@ class Upload(NamedTuple):
     path: Path
     site: str
     student: str
-    attempt: Any  # Later ones are greater.
+    attempt: Any  # Later ones are greater, unless `number` tells.
     own_name: str  # As the student named it. Empty for a folder that holds the student's files.
     is_note: bool  # A receipt, a comment, or a text that was typed into the site.
     number: int  # Canvas's, which rises with each upload.
@@ -107,7 +108,11 @@ def attempts_in(entries: Sequence[Path]) -> dict[str, list[list[Upload]]]:
         students[names.get(upload.lasting or upload.student, upload.student)][
             upload.site, upload.attempt
         ].append(upload)
-    return {student: [attempts[key] for key in sorted(attempts)] for student, attempts in students.items()}
+    return {student: sorted(attempts.values(), key=_lateness) for student, attempts in students.items()}
+
+
+def _lateness(attempt: Sequence[Upload]) -> tuple[str, int, Any]:
+    return attempt[0].site, max(upload.number for upload in attempt), attempt[0].attempt
 
 
 def _gradescope_names(path: Path) -> dict[str, str]:

@@ -186,8 +186,17 @@ def test_namesakes_whom_gradescope_gives_no_number_have_a_row_each(tmp_path):
         field_of(lay_out(tmp_path, {"submission_metadata.yml": "a: ["}))
 
 
-def test_of_two_canvas_exports_in_one_folder_the_later_upload_plays(tmp_path):
-    files = {"leeana_101_9001_bot.py": "", "leeana_LATE_101_10002_bot-1.py": BOT}
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("leeana_101_9001_bot.py", "leeana_101_10002_bot-1.py"),
+        ("leeana_101_9001_bot.py", "leeana_LATE_101_10002_bot-1.py"),
+        ("leeana_101_9001_bot.py", "leeana_LATE_101_10002_better.py"),
+        ("leeana_LATE_101_9001_bot.py", "leeana_101_10002_better.py"),  # The deadline was moved.
+    ],
+)
+def test_of_two_canvas_exports_in_one_folder_the_later_upload_plays(tmp_path, earlier, later):
+    files = {earlier: BOT + "# The first try.\n", later: BOT}
     snapshot = field_of(lay_out(tmp_path, files))["leeana_101"].snapshot
     assert snapshot.files[snapshot.script] == BOT.encode()
 
