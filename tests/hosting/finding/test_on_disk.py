@@ -101,7 +101,6 @@ def test_the_default_field_and_an_edited_bot(desk):
     desk.write_game()
     command = ("tournament", "--game", "quick", "--rounds", 1, "--move-time", 60, "--startup-time", 60)
     command += ("--jobs", 1)
-    command += ("--jobs", 1)
     desk.run(*command)
     first = desk.standings()
     assert first.keys() == {"random", "greedy", "mine"}
