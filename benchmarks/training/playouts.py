@@ -18,7 +18,8 @@ from bots.expert.dice_girls.judge import Judge
 from bots.expert.dice_girls.outlook import lead_of
 from bots.expert.dice_girls.trials import crudeness
 
-POSITIONS = {"three-set": 120, "basic": 60, "draft": 120}
+# A few positions hold most of the error in three-set, so a small sample can be far out.
+POSITIONS = {"three-set": 400, "basic": 60, "draft": 120}
 PLAYOUTS = 2 * BLOCK  # Of each of two actions.
 TAKEN = 0.15  # The share of the decisions.
 

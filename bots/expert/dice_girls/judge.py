@@ -15,6 +15,7 @@ from arena.sdk import Request
 
 from ..chances import Opinion, mean, openness, variance
 from .coach import Coach
+from .endgame import is_endgame, searched_endings
 from .outlook import Ending, Lead, chance_by_sets, ending, lead_of, total
 from .picks import Picks
 from .rivals import Shown, guess_teams
@@ -65,6 +66,10 @@ class Judge:
 
     def endings(self, request: Request) -> list[list[Ending]]:
         """For each legal action, the set played out with the same luck and the same hidden cards."""
+        if is_endgame(request):
+            guesses = self._guesses(_shown(request.view, 1 - request.seat)) * max(1, round(self.effort))
+            if endings := searched_endings(self.planner, self.luck, request, guesses, 2 * self.effort):
+                return endings
         trials = Trials(self.expert, request, self._imagined_plans(request), self.effort)
         return list(map(trials.endings, request.legal))
 

@@ -9,6 +9,7 @@ from arena.games.dice_girls import Stage
 from arena.games.dice_girls.cards import CARDS_PLAYED
 from arena.games.dice_girls.planning import Luck, Plan, Planner
 from arena.games.dice_girls.planning.luck import TAPE
+from arena.sdk import Request
 
 from ..chances import mean, variance
 
@@ -37,6 +38,12 @@ class Lead(NamedTuple):
         return (1 + erf(self.mean / sqrt(2 * self.variance))) / 2
 
 
+def cards_left(request: Request) -> int:
+    """Those that are still to be played in this set, after this decision."""
+    played: int = sum(map(len, request.view["table"])) + (request.decision == "play")
+    return CARDS_PLAYED * request.players - played
+
+
 def ending(planner: Planner, stage: Stage, plans: Sequence[Plan], seat: int, luck: Luck) -> Ending:
     """Play the set out on `stage`. A plan with a card to spare ends with the better of its last two."""
     players, ahead = stage.players, list(plans)
@@ -48,9 +55,12 @@ def ending(planner: Planner, stage: Stage, plans: Sequence[Plan], seat: int, luc
             card = max(cards[:2], key=partial(_tried, planner, stage, luck))
         stage.play(card, luck)
         planner.settle(stage, luck, ahead)
-    pips = stage.pips()
-    steady = luck.steady_pips(stage)
-    rivals = [rival for rival in range(players) if rival != seat]
+    return ended(stage, seat, luck)
+
+
+def ended(stage: Stage, seat: int, luck: Luck) -> Ending:
+    pips, steady = stage.pips(), luck.steady_pips(stage)
+    rivals = [rival for rival in range(stage.players) if rival != seat]
     return Ending([pips[seat] - pips[r] for r in rivals], [steady[seat] - steady[r] for r in rivals])
 
 

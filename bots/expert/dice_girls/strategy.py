@@ -13,6 +13,7 @@ from arena.games.dice_girls.planning import BLOCK, Luck, Plan, Planner, Team, ne
 from arena.games.dice_girls.planning.planner import SET_WORK
 from arena.sdk import Request
 
+from .endgame import is_endgame, searched_endings
 from .rivals import guess_teams, likest
 from .teams import find_lineups, team_odds
 
@@ -61,13 +62,24 @@ class Expert:
         self._shortened.cache_clear()
         self.planner.allow(MOVE_SECONDS)
         self._enough = self.planner.work + MOST_WORK * self.trials * self.planner.heaviness * SET_WORK
-        action = decide[request.decision](request)
+        action = self.endgame(request) or decide[request.decision](request)
         self.planner.allow(inf)
         return action
 
     def tired(self) -> bool:
         """Whether this position's chains have taken far more work than the deck's usual ones."""
         return self.planner.work > self._enough or self.planner.late
+
+    def endgame(self, request: Request) -> Any:
+        """The best action by a search to the end of the set, if that is near."""
+        if not is_endgame(request):
+            return None
+        effort = self.trials / TRIALS
+        guesses = self.rival_teams(request, BLOCK * max(1, round(2 * effort)))
+        if not (endings := searched_endings(self.planner, self.luck, request, guesses, effort)):
+            return None
+        leads = [sum([ending.steady[0] for ending in found]) for found in endings]
+        return request.legal[leads.index(max(leads))]
 
     def pick(self, request: Request) -> Any:
         """Any of the line-ups, its teams in any order, and any of their cards face up."""

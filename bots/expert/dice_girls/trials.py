@@ -16,7 +16,7 @@ from arena.games.dice_girls.planning import BLOCK, Plan, neighbours, race
 from arena.games.dice_girls.stage import Choice
 from arena.sdk import Request
 
-from .outlook import Ending, ending
+from .outlook import Ending, cards_left, ending
 from .strategy import Expert
 
 # A trial plays a set out. These hold at the usual effort, for two seats and the built-in deck.
@@ -32,9 +32,7 @@ Orders: TypeAlias = dict[int, Plan]  # The same for the seats that have rehearse
 
 
 def set_left(request: Request) -> float:
-    """The share of the set's cards that are still to be played after this decision."""
-    played: int = sum(map(len, request.view["table"])) + (request.decision == "play")
-    return 1 - played / (CARDS_PLAYED * request.players)
+    return cards_left(request) / (CARDS_PLAYED * request.players)
 
 
 def crudeness(request: Request) -> float:
