@@ -1,8 +1,11 @@
 """Three-set: the last cards of a set, with both seats searching to its end.
 
 Quick trials miss much here: one die put in the right place sets off a chain of MIX on the next turn, unless
-the rival takes another away. Chains hang on the numbers of dice and hardly on their faces, so what the search
-finds for one table serves every table with the same numbers.
+the rival takes another away.
+
+The search makes two approximations. Within a guess at the rival's hand, both seats see both hands. And what
+it finds for one table serves every table with the same numbers of dice, whatever their faces. That errs alike
+in many trials, so it starts afresh for each block of them while that is cheap.
 """
 
 from collections.abc import Sequence
@@ -20,7 +23,8 @@ from arena.sdk import Request
 from .outlook import Ending, cards_left, ended
 
 LAST_CARDS = 5  # To come after a decision. One more would take three times the work.
-MOST_WORK = 100_000  # For a move at the usual effort. With the built-in deck, few need more.
+SEARCH_WORK = 80_000  # The most for a move. With the built-in deck, few need more.
+CHEAP = 0.2  # The share of the work within which a search starts afresh.
 MOST_DEPTH = 60  # Only a runaway chain asks so many choices in a row.
 
 Hands: TypeAlias = tuple[Plan, Plan]
@@ -37,75 +41,82 @@ def is_endgame(request: Request) -> bool:
 
 
 def searched_endings(
-    planner: Planner, luck: Luck, request: Request, guesses: Sequence[list[list[int]]], effort: float
+    planner: Planner, luck: Luck, request: Request, guesses: Sequence[list[list[int]]], work: float
 ) -> list[list[Ending]] | None:
-    """For each legal action, the set played out with the same luck and guesses at the rival's teams.
+    """For each legal action, a trial for each guess at the rival's teams, with the same luck for all actions.
 
-    None if that is too much work. Actions that were searched unequally could not be compared.
+    None if that takes more than `work`. Actions that were searched unequally could not be compared.
     """
     view, seat, rival = request.view, request.seat, 1 - request.seat
     stage, played = planner.game.stage(view), {entry["card"] for entry in view["table"][rival]}
-    start = BLOCK * request.rng.randrange(1 << 20)
-    search = _Search(planner, copy(luck).rewind(start + len(guesses) + BLOCK), effort * MOST_WORK)
-
-    def ending(action: Any, sample: int) -> Ending:
-        own = tuple(view["hand"])
-        other = tuple(sorted({*guesses[sample][view["used"][rival][-1]]} - played))
-        move = (stage.place_of(action), action.get("die", 0)) if stage.choices else action["card"]
-        after = stage.clone()
-        search.play_out(after, (other, own) if seat else (own, other), move, luck.rewind(start + sample))
-        return ended(after, seat, luck)
-
-    try:
-        return [[ending(action, sample) for sample in range(len(guesses))] for action in request.legal]
-    except _TooLongError:
-        return None
+    moves = [(stage.place_of(a), a.get("die", 0)) if stage.choices else a["card"] for a in request.legal]
+    search, start = _Search(planner, copy(luck), work), BLOCK * request.rng.randrange(1 << 20)
+    endings: list[list[Ending]] = [[] for _ in moves]
+    for sample, teams in enumerate(guesses, start):
+        if sample % BLOCK == 0 and search.work < CHEAP * work:
+            search.known.clear()
+        # Past every trial's samples, so that the search cannot see the dice that a trial will get.
+        search.luck.rewind(sample + len(guesses) + BLOCK)
+        own, other = tuple(view["hand"]), tuple(sorted({*teams[view["used"][rival][-1]]} - played))
+        for move, found in zip(moves, endings, strict=True):
+            after = stage.clone()
+            try:
+                search.play_out(after, (other, own) if seat else (own, other), move, luck.rewind(sample))
+            except _TooLongError:
+                return None
+            found.append(ended(after, seat, luck))
+    return endings
 
 
 class _Search:
-    """Alpha-beta. It rolls dice of its own, so that it cannot see those that a trial will get."""
+    """Alpha-beta, on dice of its own."""
 
-    def __init__(self, planner: Planner, luck: Luck, work: float) -> None:
-        self._planner, self._luck, self._enough = planner, luck, planner.work + work
-        self._known: dict[tuple[Any, ...], tuple[float, float]] = {}  # The least and the most gain.
+    def __init__(self, planner: Planner, luck: Luck, most_work: float) -> None:
+        self._planner, self.luck, self._most_work = planner, luck, most_work
+        self._before, self._moves_work = planner.work, 0
+        self.known: dict[tuple[Any, ...], tuple[float, float]] = {}  # The least and the most gain.
+
+    @property
+    def work(self) -> int:
+        return self._moves_work + self._planner.work - self._before
 
     def play_out(self, stage: Stage, hands: Hands, move: Move, luck: Luck) -> None:
-        hands = self._make(stage, hands, move, luck)
+        hands = self._move(stage, hands, move, luck)
         while not stage.over:
-            hands = self._make(stage, hands, self._best(stage, hands, -inf, inf, 0)[0], luck)
+            hands = self._move(stage, hands, self._best(stage, hands, -inf, inf, 0)[0], luck)
 
     def _best(self, stage: Stage, hands: Hands, low: float, high: float, depth: int) -> tuple[Move, float]:
         """The move, and what seat 0's lead gains from here. Beyond `low` or `high`, that is only a bound."""
         if depth > MOST_DEPTH or self._planner.late:
             raise _TooLongError
         mover, pips, gains = stage.chooser if stage.choices else stage.turn, stage.pips(), {}
-        for move in _moves(stage) if stage.choices else hands[mover]:
-            after, self._luck.excess = stage.clone(), [0.0, 0.0]
-            left = self._make(after, hands, move, self._luck)
-            steady = self._luck.steady_pips(after)
+        for move in _choices(stage) if stage.choices else hands[mover]:
+            after, self.luck.excess = stage.clone(), [0.0, 0.0]
+            left = self._move(after, hands, move, self.luck)
+            steady = self.luck.steady_pips(after)
             now = steady[0] - steady[1] - (pips[0] - pips[1])
-            gains[move] = gain = now + self._future(after, left, low - now, high - now, depth + 1)
+            gains[move] = gain = now + self._gain(after, left, low - now, high - now, depth + 1)
             low, high = (low, min(high, gain)) if mover else (max(low, gain), high)
             if low >= high:
                 break
         best = (min if mover else max)(gains, key=gains.__getitem__)
         return best, gains[best]
 
-    def _future(self, stage: Stage, hands: Hands, low: float, high: float, depth: int) -> float:
+    def _gain(self, stage: Stage, hands: Hands, low: float, high: float, depth: int) -> float:
         if stage.over:
             return 0.0
         key: tuple[Any, ...] = hands, *stage.cards, *map(len, stage.dice)
         if stage.choices:
             key += stage.step, stage.source, stage.amount, stage.target, len(stage.picked)
             key += stage.same, stage.affected, stage.queue, stage.fired
-        least, most = self._known.get(key, (-inf, inf))
-        if least >= min(high, most) or most <= low:
+        least, most = self.known.get(key, (-inf, inf))
+        if least >= min(high, most) or most <= low:  # Found on other faces, the bounds may cross.
             return least if least >= high else most
         _, gain = self._best(stage, hands, low, high, depth)
-        self._known[key] = gain if gain > low else least, gain if gain < high else most
+        self.known[key] = gain if gain > low else least, gain if gain < high else most
         return gain
 
-    def _make(self, stage: Stage, hands: Hands, move: Move, luck: Luck) -> Hands:
+    def _move(self, stage: Stage, hands: Hands, move: Move, luck: Luck) -> Hands:
         """Also makes the choices that follow it, as long as they are only among faces."""
         if isinstance(move, int):
             rest = without(hands[stage.turn], [move])
@@ -114,8 +125,8 @@ class _Search:
         else:
             stage.choose(move, luck)
         while True:
-            self._enough -= play_work(stage)
-            if self._planner.work > self._enough:
+            self._moves_work += play_work(stage)
+            if self.work > self._most_work:
                 raise _TooLongError
             if not stage.choices or _changes_numbers(stage):
                 return hands
@@ -127,7 +138,7 @@ def _changes_numbers(stage: Stage) -> bool:
     return stage.step.effect not in ("turn", "reroll") and stage.choices[0][0] != stage.choices[-1][0]
 
 
-def _moves(stage: Stage) -> Sequence[Choice]:
+def _choices(stage: Stage) -> Sequence[Choice]:
     """The open choices, with only the best die of each card."""
     if not stage.choices[0][1]:
         return stage.choices

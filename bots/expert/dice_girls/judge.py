@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import cycle, islice
 from math import hypot, sqrt
 from operator import sub
 from pathlib import Path
@@ -15,7 +16,7 @@ from arena.sdk import Request
 
 from ..chances import Opinion, mean, openness, variance
 from .coach import Coach
-from .endgame import is_endgame, searched_endings
+from .endgame import SEARCH_WORK, is_endgame, searched_endings
 from .outlook import Ending, Lead, chance_by_sets, ending, lead_of, total
 from .picks import Picks
 from .rivals import Shown, guess_teams
@@ -26,6 +27,7 @@ from .trials import Plans, Trials, crudeness, set_left, with_spare
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
 
 MEETING_BLOCKS = 5  # For a team against a team.
+ENDGAME_BLOCKS = 3  # For each action.
 WORLDS = 24
 MIXING = (
     0.03  # In an even match, the doubt about a team's worth from not knowing how the rival mixes its own.
@@ -67,8 +69,10 @@ class Judge:
     def endings(self, request: Request) -> list[list[Ending]]:
         """For each legal action, the set played out with the same luck and the same hidden cards."""
         if is_endgame(request):
-            guesses = self._guesses(_shown(request.view, 1 - request.seat)) * max(1, round(self.effort))
-            if endings := searched_endings(self.planner, self.luck, request, guesses, 2 * self.effort):
+            worlds = cycle(self._guesses(_shown(request.view, 1 - request.seat)))
+            guesses = list(islice(worlds, BLOCK * max(1, round(ENDGAME_BLOCKS * self.effort))))
+            work = 2.5 * SEARCH_WORK * self.effort  # A judge has longer than a move.
+            if endings := searched_endings(self.planner, self.luck, request, guesses, work):
                 return endings
         trials = Trials(self.expert, request, self._imagined_plans(request), self.effort)
         return list(map(trials.endings, request.legal))

@@ -13,16 +13,17 @@ from arena.games.dice_girls.planning import BLOCK, Luck, Plan, Planner, Team, ne
 from arena.games.dice_girls.planning.planner import SET_WORK
 from arena.sdk import Request
 
-from .endgame import is_endgame, searched_endings
+from .endgame import SEARCH_WORK, is_endgame, searched_endings
 from .rivals import guess_teams, likest
 from .teams import find_lineups, team_odds
 
 TRIALS = 180  # For a move. A trial plays one set out.
 MOST_WORK = 6  # For a move, in times that of its trials.
 MOST_HEAVINESS = 5
-# CPU seconds that leave room within the default limits. The usual work takes under half of them.
+# CPU seconds that leave room within the default limits. The usual work takes about half of them at most.
 START_SECONDS, MOVE_SECONDS = 5.5, 0.6
 CHOICES_TRIED = 6
+ENDGAME_BLOCKS = 2  # Of trials for each action.
 WORLDS = 24
 # By the cards in hand, the work of each race between orders of play. The first cards have most to settle.
 EFFORTS = {6: (1.8, 1.8), 5: (1.3, 1.0), 4: (1.0,), 3: (0.5,), 2: (0.2,)}
@@ -75,8 +76,8 @@ class Expert:
         if not is_endgame(request):
             return None
         effort = self.trials / TRIALS
-        guesses = self.rival_teams(request, BLOCK * max(1, round(2 * effort)))
-        if not (endings := searched_endings(self.planner, self.luck, request, guesses, effort)):
+        guesses = self.rival_teams(request, BLOCK * max(1, round(ENDGAME_BLOCKS * effort)))
+        if not (endings := searched_endings(self.planner, self.luck, request, guesses, effort * SEARCH_WORK)):
             return None
         leads = [sum([ending.steady[0] for ending in found]) for found in endings]
         return request.legal[leads.index(max(leads))]
