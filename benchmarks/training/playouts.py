@@ -18,7 +18,6 @@ from bots.expert.dice_girls.judge import Judge
 from bots.expert.dice_girls.outlook import lead_of
 from bots.expert.dice_girls.trials import crudeness
 
-# A few positions hold most of the error in three-set, so a small sample can be far out.
 POSITIONS = {"three-set": 400, "basic": 60, "draft": 120}
 PLAYOUTS = 2 * BLOCK  # Of each of two actions.
 TAKEN = 0.15  # The share of the decisions.
@@ -45,8 +44,8 @@ def plan_error(table: Table) -> float:
         sampling = variance(gaps) / len(gaps) + variance(real) / PLAYOUTS
         squares.append((leads[0].mean - leads[1].mean - fmean(real)) ** 2 - sampling)
         spreads.append(fmean(lead.variance for lead in leads) * crudeness(request) ** 2)
-    # An error that is too small to measure may still be as large as the measure's own.
-    return sqrt(max(fmean(squares), sqrt(variance(squares) / len(squares))) / fmean(spreads))
+    # A few positions hold most of the error, and a sample tends to miss them. So add its standard error.
+    return sqrt((max(fmean(squares), 0) + sqrt(variance(squares) / len(squares))) / fmean(spreads))
 
 
 def _real_lead(table: Table, state: State, request: Request, action: Any, luck: Luck, rng: Random) -> float:
