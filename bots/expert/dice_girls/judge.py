@@ -208,7 +208,8 @@ class Judge:
         if len(values) == 1:
             return Opinion(values, 0.0)
         # The jackknife: each action's value without one part of the trials, less the best action's.
-        size = BLOCK if len(endings[0]) > 2 * BLOCK else 1  # A block's dice even each other out.
+        # A block's dice even each other out, but three blocks are too few to show their spread.
+        size = BLOCK if len(endings[0]) > 3 * BLOCK else 1
         starts = range(0, len(endings[0]), size)
         partial = [[value(found[:n] + found[n + size :]) for n in starts] for found in endings]
         top = values.index(max(values))
