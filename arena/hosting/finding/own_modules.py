@@ -2,11 +2,11 @@
 
 import ast
 import sys
-import warnings
 from collections.abc import Iterator
 from pathlib import PurePosixPath as Name
 
 from arena.hosting.finding.copying import runnable
+from arena.hosting.finding.scripts import parsed
 from arena.hosting.finding.snapshot import Snapshot
 
 
@@ -34,11 +34,7 @@ def own_modules(snapshot: Snapshot, script: str) -> list[str]:
 
 
 def _tree(snapshot: Snapshot, name: str) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(runnable(name, snapshot.files[name])[: 1 << 20])
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
+    return parsed(runnable(name, snapshot.files[name])[: 1 << 20]) or ast.Module([], [])
 
 
 def _used(tree: ast.Module, module: str) -> Iterator[str]:

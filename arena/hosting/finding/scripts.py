@@ -4,6 +4,7 @@ import ast
 import os
 import re
 import sys
+import threading
 import unicodedata
 import warnings
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ NATIVE_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 _MAX_SCANNED_BYTES = 4 << 20
+_PARSING = threading.Lock()  # In Python 3.11, two threads that parse at once can raise SystemError.
 _MAIN = re.compile(r"\b(?:int|void|func|fn|auto|signed|int32_t)\s+main\s*\(|^main\s*\(", re.MULTILINE)
 _NODE_IMPORT = re.compile(r"""\b(?:require|import|from)[ (]{0,9}["'](\./[^"'\n]{1,200})["']""")
 _NOT_CODE = re.compile(r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)'""")
@@ -104,7 +106,7 @@ def is_program(path: Path) -> bool:
 
 def only_defines(script: Path) -> bool:
     """Python's counterpart of a source with no `main`: outside its functions and classes it only assigns."""
-    tree = _parsed(text_of(script)) if script.suffix.lower() in PYTHON_SUFFIXES else None
+    tree = parsed(text_of(script)) if script.suffix.lower() in PYTHON_SUFFIXES else None
     unread: list[ast.AST] = list(tree.body) if tree else []
     while unread:
         node = unread.pop()
@@ -221,9 +223,9 @@ def _named(folder: Path, names: set[str], depth: int = 0) -> Iterator[Path]:
             yield from _named(entry, names, depth + 1)
 
 
-def _parsed(source: str) -> ast.Module | None:
+def parsed(source: str | bytes) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with _PARSING, warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
@@ -231,7 +233,7 @@ def _parsed(source: str) -> ast.Module | None:
 
 def _python_names(source: str) -> tuple[set[str], set[str]]:
     """The top-level modules that some source imports, and its strings."""
-    if (tree := _parsed(source)) is None:
+    if (tree := parsed(source)) is None:
         # It may be meant for a newer Python. If it is just broken, starting it will say so.
         imported = re.findall(r"^[ \t]*(?:import|from)\s+(\w+)", source, re.MULTILINE)
         return set(imported), set(re.findall(r"""["']([^"'\n]+)["']""", source))

@@ -1,10 +1,14 @@
 """A script takes its helpers and its data, and is no way to anybody else's files."""
 
+import gc
 import json
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from arena.hosting.finding.scripts import parsed
 from arena.records.settings import absolute_paths
 from arena.store.database import open_store
 from tests.hosting.finding.handing_in import BOT, Link, field_of, finder, lay_out, zipped
@@ -125,3 +129,15 @@ def test_a_script_that_misses_its_neighbour_is_told_the_cause_and_both_remedies(
     reason = next(row["reason"] for row in json.loads(shown) if row["bot"] == "a").splitlines()[0]
     assert "a folder of its own, or give --trust dev " in reason
     assert "install" not in reason
+
+
+def test_a_servers_threads_can_read_sources_at_once():
+    def statements(depth):
+        return statements(depth - 1) if depth else len(parsed("x = [1, 2]\n" * 1000).body)
+
+    gc.callbacks.append(pause := lambda *_: time.sleep(0.001))  # As a finalizer may, in the midst of parsing.
+    try:
+        with ThreadPoolExecutor(3) as pool:
+            assert list(pool.map(statements, (0, 10, 20))) == [1000] * 3
+    finally:
+        gc.callbacks.remove(pause)
