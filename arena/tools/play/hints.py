@@ -42,6 +42,9 @@ def word_hint(judge: Entrant, opinion: Opinion) -> WordedHint:
         )
     elif order[1:] and opinion.noise and values[order[0]] - values[order[1]] <= noise_margin(opinion):
         remark = f"The first two are too close to call: noise can explain {percent(noise_margin(opinion))}."
+    shown = [values[index] for index in order[:_MOST_HINTED]]
+    if shown != sorted(shown, reverse=True) and not is_decided(opinion, order[1]):
+        remark += " Where the chances are near 0 or 100%, the lead ranks the moves."
     return WordedHint(
         f"The best moves, with {chance} that {judge.name} expects for you:",
         [(index, worth_text(values, opinion.leads, index)) for index in order[:_MOST_HINTED]],

@@ -3,9 +3,10 @@
 Quick trials miss much here: one die put in the right place sets off a chain of MIX on the next turn, unless
 the rival takes another away.
 
-The search makes two approximations. Within a guess at the rival's hand, both seats see both hands. And what
-it finds for one table serves every table with the same numbers of dice, whatever their faces. That errs alike
-in many trials, so it starts afresh for each block of them while that is cheap.
+The search covers the cards, and the choices that change the numbers of dice. Choices among faces are greedy,
+and each move is weighed on one imagined roll. Within a guess at the rival's hand, both seats see both hands.
+What it finds for one table serves every table with the same numbers of dice, whatever their faces. That errs
+alike in many trials, so it starts afresh for each block of them while that is cheap.
 """
 
 from collections.abc import Sequence

@@ -37,11 +37,12 @@ def position(*teams, played=6):
     game, chance = judge().game, RandomChance(Random(0))
     ids = {entry["name"]: entry["id"] for entry in game.setup["deck"]}
     teams = [[ids[name] for name in names] for names in teams]
-    picks = [[*team, *(other for other in ids.values() if other not in team)] for team in teams]
+    others = [[other for other in ids.values() if other not in team] for team in teams]
+    picks = [[*rest[:6], *team, *rest[6:]] for team, rest in zip(teams, others, strict=True)]
     state = game.start(chance, None)
     for number in range(18):
         state.apply({seat: {"card": picks[seat][number]} for seat in (0, 1)}, chance, None)
-    state.apply({seat: {"team": 0} for seat in (0, 1)}, chance, None)
+    state.apply({seat: {"team": 1} for seat in (0, 1)}, chance, None)
     for turn in range(played):
         state.apply({turn % 2: {"card": teams[turn % 2][turn // 2]}}, chance, None)
     [(seat, (decision, legal))] = state.pending().items()
@@ -81,6 +82,11 @@ def test_the_rival_takes_away_the_die_that_a_mix_would_need():
     request = position(OURS, SNIPPING)
     assert max(gains(request)) < 3  # With Bomb it would be 10 more.
     assert name(request, judge().expert.choose(request)) == "Cool 3a"
+
+
+@pytest.mark.parametrize(("played", "is_searched"), [(3, False), (4, True)])
+def test_the_search_begins_with_five_cards_to_come(played, is_searched):
+    assert bool(judge().expert.endgame(position(PLAIN, PLAIN, played=played))) == is_searched
 
 
 def test_the_expert_takes_away_the_die_that_its_rival_needs():

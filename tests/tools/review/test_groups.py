@@ -143,6 +143,12 @@ def test_a_hint_shows_the_leads_that_rank_it():
     assert text.endswith("all but won, so the lead ranks the moves.")
 
 
+@pytest.mark.parametrize(("leads", "is_said"), [([-16, -22, -25], True), ([-16, -25, -22], False)])
+def test_a_hint_says_why_a_lower_chance_stands_higher(leads, is_said):
+    remark = word_hint(UMPIRE, Opinion([0.2, 0.001, 0.002], 0.001, leads)).remark
+    assert ("the lead ranks the moves" in remark) == is_said
+
+
 @pytest.mark.parametrize("leads", [[1], [1, "2"], [1, True], [1, 2, None], {"a": 1}, 7])
 def test_leads_and_advice_that_do_not_fit_are_a_judges_own_fields(leads):
     reply = {"id": 1, "choice": 0, "values": [0, 1], "leads": leads, "advice": [1]}
