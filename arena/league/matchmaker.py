@@ -87,6 +87,10 @@ class Matchmaker:
                 self._played[first, second] += len(ranks)
                 self._points[first, second] += (1 + numpy.sign(table[:, b] - table[:, a])).sum() / 2
 
+    def has_unplayed(self, members: Lineup) -> bool:
+        """Whether one of them has no match, played or under way."""
+        return not self._planned()[[self.entrants.index(member) for member in members]].sum(axis=1).all()
+
     def choose(self, waiting: Collection[Entrant] = ()) -> Choice | None:
         """None if all is settled, apart from what is under way and from the bots that are `waiting`."""
         free = numpy.array([entrant not in waiting for entrant in self.entrants], dtype=bool)

@@ -15,6 +15,7 @@ from arena.records.seating import Lineup, Seating, seatings_of
 from arena.records.tournament import Tournament
 
 MOST_DEALS = 32
+FIRST_DEALS = 4  # Of a bot's first pairing, so that all are soon on the table.
 SLOW_MATCH = 2.0  # Seconds. Slower line-ups leave a worker to the others.
 
 _SEATING_SECONDS = 0.8  # What one rotation of a pairing should take.
@@ -155,7 +156,8 @@ class Pairings:
         """One pairing, and more while the workers would otherwise have to share its few deals."""
         while chosen := self._choose():
             table, members = chosen
-            deals = min(max(int(_SEATING_SECONDS / max(self._pace(table, members), 1e-6)), 1), MOST_DEALS)
+            most = FIRST_DEALS if self._makers[table.id].has_unplayed(members) else MOST_DEALS
+            deals = min(max(int(_SEATING_SECONDS / max(self._pace(table, members), 1e-6)), 1), most)
             pairing = Pairing(table, members, range(self.next_round, self.next_round + deals))
             self._open[table.id, members], self.next_round = pairing, pairing.rounds.stop
             self._makers[table.id].book(members, deals * table.players)

@@ -37,6 +37,14 @@ def test_only_whole_deals_are_stored_and_none_is_used_again_after_a_stop(store):
     assert len(deals_in(store)) == len(stored) + len(second.seen) / 2
 
 
+def test_every_bot_of_a_new_league_plays_in_its_first_matches(store):
+    league = Simulated(store, workers=1)
+    for name in "abc":
+        league.enter(name)
+    league.during(league.until_rest)
+    assert {bot for match in read_matches(store) if match.round < 8 for bot in match.bots} == set("abc")
+
+
 def test_a_restored_backup_repeats_no_deal(store, tmp_path):
     def play(store):
         league = Simulated(store)
