@@ -322,6 +322,9 @@ class Stage:
             actions.append(action)
         return actions
 
+    def choice_of(self, action: Action) -> Choice:
+        return self.place_of(action), action.get("die", 0)
+
     def place_of(self, named: Action) -> int:
         start: int = (named["seat"] - self.first) % self.players
         return start + self.players * self.cards[start :: self.players].index(self.deck[named["card"]])

@@ -32,7 +32,7 @@ class Turns(State):
         stage = self.stage
         ((seat, action),) = actions.items()
         if stage.choices:
-            stage.choose((stage.place_of(action), action.get("die", 0)), chance, log)
+            stage.choose(stage.choice_of(action), chance, log)
         else:
             self.hands[seat] = without(self.hands[seat], (action["card"],))
             stage.play(action["card"], chance, log)

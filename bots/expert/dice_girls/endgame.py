@@ -50,7 +50,7 @@ def searched_endings(
     """
     view, seat, rival = request.view, request.seat, 1 - request.seat
     stage, played = planner.game.stage(view), {entry["card"] for entry in view["table"][rival]}
-    moves = [(stage.place_of(a), a.get("die", 0)) if stage.choices else a["card"] for a in request.legal]
+    moves = [stage.choice_of(action) if stage.choices else action["card"] for action in request.legal]
     search, start = _Search(planner, copy(luck), work), BLOCK * request.rng.randrange(1 << 20)
     endings: list[list[Ending]] = [[] for _ in moves]
     for sample, teams in enumerate(guesses, start):

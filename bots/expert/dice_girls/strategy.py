@@ -192,7 +192,7 @@ class Expert:
         stage, start = self.game.stage(request.view), _start(request.rng)
         imagined = self.imagined_plans(request)
         usual = self.planner.choice(stage, imagined(0)[request.seat])
-        actions = {(stage.place_of(action), action.get("die", 0)): action for action in request.legal}
+        actions = {stage.choice_of(action): action for action in request.legal}
         if not self.trials and usual in actions:
             return actions[usual]
         promising = sorted(actions, key=lambda choice: (choice != usual, -choice_gain(stage, choice)))

@@ -63,7 +63,7 @@ class Trials:
     def endings(self, action: Any) -> list[Ending]:
         if self._request.decision == "draft":
             return [self._drafting(action["card"], sample) for sample in self._samples]
-        choice = (self._stage.place_of(action), action.get("die", 0)) if self._stage.choices else None
+        choice = self._stage.choice_of(action) if self._stage.choices else None
         first = () if choice else (action["card"],)
         rounds, endings = self._rounds(choice and self._typical(choice), first), []
         for sample in self._samples:
